@@ -1,7 +1,7 @@
 """Tracing the sources of any paper, from its TEI file."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike
+from citedyn.loaders.naming import distinct_names
 from citedyn.loaders.pst_document import Document
 from citedyn.loaders.pst_tei import read_tei
 from citedyn.platform.tracing.evidence import supporting_sentences
@@ -30,24 +31,26 @@ def trace(
         model: A file from `train_tracer`, in place of the shipped ranker.
 
     Returns:
-        A row for each bibliography entry, the best of each paper first: `paper` (the file's stem),
-        `entry`, `rank`, `score`, `title`, `year`, `mentions` and the supporting `sentence`. With
-        a corpus, `paper_id` and `stored_as` are the ids at the ends of each stored edge.
+        A row for each bibliography entry, the best of each paper first: `paper` (the file's stem,
+        after its folder if several share it), `entry`, `rank`, `score`, `title`, `year`,
+        `mentions` and the supporting `sentence`.
+        With a corpus, `paper_id` and `stored_as` are the ids at the ends of each stored edge.
         `attrs["failures"]` has a message for each file that could not be traced. If no file
         could be, the error is raised instead.
     """
-    files = list(_files(paths))
+    files = _paper_names(_files(paths))
     ranker = shipped_ranker() if model is None else load_ranker(Path(model), device)
     rows: list[dict[str, Any]] = []
     failures = []
     with _holding(corpus) as stored, progress("Tracing", len(files)) as advance:
-        for file in files:
+        for file, name in files.items():
             advance(1)
             try:
                 document = _read(file)
             except CitedynError as error:
                 failures.append(str(error))
                 continue
+            document.name = name
             (scores,) = ranker.score([document])
             rows += _rows(document, scores, stored)
     if not rows:
@@ -60,6 +63,14 @@ def trace(
 def _files(paths: tuple[PathLike, ...]) -> Iterator[Path]:
     for path in (Path(path).expanduser() for path in paths):
         yield from (sorted(path.glob("*.xml")) if path.is_dir() else []) or [path]
+
+
+def _paper_names(files: Iterable[Path]) -> dict[Path, str]:
+    """Each file's stem, with its folders or its extension where the stem alone is ambiguous."""
+    names = distinct_names(files)
+    stems = {file: name.removesuffix(file.suffix) for file, name in names.items()}
+    uses = Counter(stems.values())
+    return {file: stem if uses[stem] == 1 else names[file] for file, stem in stems.items()}
 
 
 def _holding(corpus: str | None) -> AbstractContextManager[Any]:

@@ -10,6 +10,7 @@ from typing import Any
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.columns import Dialect, read_columns
+from citedyn.loaders.naming import distinct_names
 from citedyn.loaders.opening import BLOCK_BYTES, blaming, find_files, members, open_member
 from citedyn.loaders.report import Report
 from citedyn.progress import progress
@@ -39,11 +40,11 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
         )
     for path in archives:
         with blaming(path):
-            yield from _batches(path.name, _zipped(path), report)
-    yield from _batches("articles", _unzipped(loose), report)
+            yield from _batches(path, _zipped(path), report)
+    yield from _batches(Path("articles"), _unzipped(loose), report)
     for path in tables:
         for rows in read_columns(path, report, _CITATIONS, Dialect()):
-            yield Batch("citations", path.name, rows)
+            yield Batch("citations", path, rows)
 
 
 def _zipped(path: Path) -> Iterator[tuple[str, bytes]]:
@@ -58,13 +59,13 @@ def _zipped(path: Path) -> Iterator[tuple[str, bytes]]:
 
 def _unzipped(paths: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
     with progress("Reading articles", len(paths)) as advance:
-        for path in paths:
+        for path, name in distinct_names(paths).items():
             with blaming(path), path.open("rb") as file:
-                yield path.name, file.read(BLOCK_BYTES)
+                yield name, file.read(BLOCK_BYTES)
             advance(1)
 
 
-def _batches(file: str, articles: Iterator[tuple[str, bytes]], report: Report) -> Iterator[Batch]:
+def _batches(file: Path, articles: Iterator[tuple[str, bytes]], report: Report) -> Iterator[Batch]:
     """An article's row is its place among the JSON files."""
 
     def records() -> Iterator[dict[str, Any]]:

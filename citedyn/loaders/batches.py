@@ -1,6 +1,7 @@
 """What a loader yields: Arrow rows of one kind, from one file."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
@@ -44,14 +45,17 @@ ID_COLUMNS: dict[Kind, tuple[str, ...]] = {
 
 
 class Batch(NamedTuple):
-    """Rows with some of the `COLUMNS` of their kind. Batches may come in any order."""
+    """Rows with some of the `COLUMNS` of their kind. Batches may come in any order.
+
+    `file` is the whole path, since a row is known by its file and its number.
+    """
 
     kind: Kind
-    file: str
+    file: Path
     rows: pa.Table
 
     @classmethod
-    def of(cls, kind: Kind, file: str, records: Iterable[Mapping[str, Any]]) -> "Batch":
+    def of(cls, kind: Kind, file: Path, records: Iterable[Mapping[str, Any]]) -> "Batch":
         """A batch from dictionaries, whose ids, years and dates are text."""
         schema = pa.schema(COLUMNS[kind] | {"row": pa.int64()})
         return cls(kind, file, pa.Table.from_pylist(list(records), schema))

@@ -28,11 +28,11 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     cases = require_file(paths, r"metadata.*\.csv", "metadata.csv.gz")
     citations = require_file(paths, r"citations.*\.csv", "citations.csv.gz")
     for rows in read_columns(cases, report, _CASES, Dialect(), ("title", "venue", "field")):
-        yield Batch("publications", cases.name, rows)
+        yield Batch("publications", cases, rows)
     for first_line, block in line_blocks(citations):
         with blaming(citations):
             rows = _pairs(block.decode(), first_line)
-        yield Batch("citations", citations.name, rows)
+        yield Batch("citations", citations, rows)
 
 
 def _pairs(text: str, first_line: int) -> pa.Table:

@@ -39,7 +39,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
             yield without_point_zero(rows, "id", "key", "name", "rank")
 
     for rows in rows_of(papers, _PAPERS):
-        yield Batch("publications", papers.name, replaced(rows, field_key=rows["id"]))
+        yield Batch("publications", papers, replaced(rows, field_key=rows["id"]))
     if classed := find_file(paths, r"paper_category_table\."):
         listing = find_file(paths, r"category_table\.")
         titles = pa.concat_tables(rows_of(listing, _CATEGORIES)) if listing else None
@@ -51,7 +51,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
                 rows = replaced(rows, name=pc.coalesce(found, rows["name"]))
             if "rank" in rows.column_names:
                 rows = replaced(rows, rank=pc.not_equal(rows["rank"], "0"))
-            yield Batch("fields", classed.name, rows)
+            yield Batch("fields", classed, rows)
 
     matrix = _matrix(network)
     report.add("duplicate_citations", np.sum(matrix.data[matrix.data > 1] - 1))
@@ -59,7 +59,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
         # A paper's id is its row, and its column, in the matrix.
         citing, cited = matrix[start : start + _BATCH_PAPERS].nonzero()
         rows = pa.table({"citing": citing + start, "cited": cited, "row": citing + start + 1})
-        yield Batch("citations", network.name, rows)
+        yield Batch("citations", network, rows)
 
 
 def _matrix(path: Path) -> sparse.csr_array:

@@ -85,7 +85,7 @@ def read_columns(
         positions,
         width=len(header),
         skip=1,
-        repair=lambda row, text: report.note("malformed_rows", path.name, row, text),
+        repair=lambda row, text: report.note("malformed_rows", path, row, text),
     )
 
 

@@ -60,14 +60,14 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
         return read_columns(path, report, wanted, _dialect(path), ("title", "venue_key"))
 
     for rows in rows_of(clusters, _CLUSTERS):
-        yield Batch("publications", clusters.name, rows)
+        yield Batch("publications", clusters, rows)
     for rows in rows_of(citations, _CITATIONS):
-        yield Batch("citations", citations.name, _as_opinions(rows, "citing", "cited"))
+        yield Batch("citations", citations, _as_opinions(rows, "citing", "cited"))
     if dockets:
         for rows in rows_of(dockets, _DOCKETS):
-            yield Batch("venues", dockets.name, rows)
+            yield Batch("venues", dockets, rows)
     for rows in rows_of(opinions, _OPINIONS):
-        yield Batch("aliases", opinions.name, _as_opinions(rows, "alias"))
+        yield Batch("aliases", opinions, _as_opinions(rows, "alias"))
 
 
 def _as_opinions(rows: pa.Table, *names: str) -> pa.Table:

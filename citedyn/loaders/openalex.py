@@ -49,20 +49,19 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     for path in merges:
         for rows in read_columns(path, report, _MERGES, Dialect()):
             rows = replaced(rows, alias=_short(rows["alias"]), id=_short(rows["id"]))
-            yield Batch("aliases", path.name, rows)
+            yield Batch("aliases", path, rows)
     with progress("Reading works", sum(path.stat().st_size for path in parts)) as advance:
         for path in parts:
             partition = re.fullmatch(r"updated_date=(.+)", path.parent.name)
-            file = f"{path.parent.name}/{path.name}" if partition else path.name
             for first_line, block in line_blocks(path):
                 numbered = enumerate(block.split(b"\n"), first_line)
                 lines = [(row, text) for row, line in numbered if (text := line.strip())]
-                if parsed := list(_parse(lines, file, report)):
+                if parsed := list(_parse(lines, path, report)):
                     works = pa.concat_tables(parsed).combine_chunks().to_batches()[0]
                     yield Batch(
-                        "publications", file, _works(works, partition[1] if partition else "0")
+                        "publications", path, _works(works, partition[1] if partition else "0")
                     )
-                    yield Batch("citations", file, _references(works))
+                    yield Batch("citations", path, _references(works))
             advance(path.stat().st_size)
 
 
@@ -76,7 +75,7 @@ def _of_works(paths: Sequence[Path], pattern: str) -> list[Path]:
     return [path for path in found if path in paths or entity(path) not in _OTHER_ENTITIES]
 
 
-def _parse(lines: Sequence[tuple[int, bytes]], file: str, report: Report) -> Iterator[pa.Table]:
+def _parse(lines: Sequence[tuple[int, bytes]], file: Path, report: Report) -> Iterator[pa.Table]:
     """Parse many lines at once, and halve them until a malformed one stands alone."""
     if all(text.startswith(b"{") for _, text in lines) and (works := _parse_whole(lines)):
         yield works.append_column("row", pa.array([row for row, _ in lines]))

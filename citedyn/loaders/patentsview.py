@@ -58,22 +58,20 @@ def read(
     for rows in read_columns(patents, report, _PATENTS, _TSV, ("title", "withdrawn")):
         if "withdrawn" in rows.column_names:
             withdrawn = pc.is_in(rows["withdrawn"], pa.array(["1", "1.0", "true", "True", "TRUE"]))
-            rows = report.leave_out("withdrawn_patents", patents.name, rows, withdrawn, "id")
-        yield Batch("publications", patents.name, rows)
+            rows = report.leave_out("withdrawn_patents", patents, rows, withdrawn, "id")
+        yield Batch("publications", patents, rows)
 
     for rows in citation_rows:
         if labels:
             other = pc.invert(pc.is_in(pc.utf8_lower(rows["category"]), pa.array(labels)))
             name = "citations_of_other_categories"
-            rows = report.leave_out(
-                name, citations.name, rows, other, "citing", "cited", "category"
-            )
-        yield Batch("citations", citations.name, rows.drop_columns("date"))
+            rows = report.leave_out(name, citations, rows, other, "citing", "cited", "category")
+        yield Batch("citations", citations, rows.drop_columns("date"))
         # The date on a citation is that of the cited patent.
         first, listed = _UNLISTED_YEARS
         old = rows.filter(pc.and_(pc.greater(rows["date"], first), pc.less(rows["date"], listed)))
         described = old.rename_columns({"cited": "id", "citing": "cited_by"})
-        yield Batch("fallbacks", citations.name, described)
+        yield Batch("fallbacks", citations, described)
 
 
 def _labels(categories: Sequence[str]) -> list[str]:

@@ -25,7 +25,7 @@ from citedyn.loaders.report import Report
 from citedyn.progress import progress
 
 SYSTEM = "science"
-_FILE = "PST-Bench"
+_FILE = Path("PST-Bench")
 
 
 def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
@@ -141,7 +141,7 @@ class _Graph:
             elif record is None and title_key(entry.title):
                 record = self._add(_described(work_id(entry.title), entry))
             if record is None:
-                self.report.note("unmatched_entries", f"{paper}.xml", None, entry.title)
+                self.report.note("unmatched_entries", Path(f"{paper}.xml"), None, entry.title)
             else:
                 self.references[paper].add(record.id)
 
@@ -171,7 +171,7 @@ class _Graph:
             self.references[paper].add(source.id)
             self.claimed.update((paper, entry.key) for entry in entries)
         else:
-            self.report.note("unmatched_sources", f"{paper}.xml", None, source.title)
+            self.report.note("unmatched_sources", Path(f"{paper}.xml"), None, source.title)
 
     def _name_bare_ids(self) -> int:
         entries: dict[str, list[Entry]] = defaultdict(list)

@@ -117,7 +117,7 @@ class Release:
                 if not paper.id:
                     raise ValueError
             except (AttributeError, TypeError, ValueError):
-                self.malformed.append(f"{path.name}, record {number}")
+                self.malformed.append(f"record {number} of {path}")
             else:
                 self.splits.setdefault(split, []).append(paper)
 

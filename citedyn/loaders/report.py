@@ -1,12 +1,14 @@
 """The load report: how often each kind of imperfection occurred, and where."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
+from citedyn.loaders.naming import distinct_names
 
 MOST_EXAMPLES = 3
 _LONGEST_EXAMPLE = 100
@@ -20,7 +22,7 @@ _ALWAYS_COUNTED = (
     "malformed_rows",
 )
 
-Example = tuple[str, int | None, object]  # file, row, value
+Example = tuple[Path, int | None, object]  # file, row, value
 
 
 class Report:
@@ -28,25 +30,39 @@ class Report:
 
     def __init__(self) -> None:
         self.counts: dict[str, int] = dict.fromkeys(_ALWAYS_COUNTED, 0)
-        self.examples: dict[str, list[dict[str, Any]]] = {}
+        self.files: dict[Path, int] = {}  # every file that was met, numbered in that order
+        self._examples: dict[str, list[Example]] = {}
         self.facts: dict[str, Any] = {}  # plain JSON values, shown as they are
+
+    def number(self, file: Path) -> int:
+        return self.files.setdefault(file, len(self.files))
+
+    @property
+    def examples(self) -> dict[str, list[dict[str, Any]]]:
+        """By count. A file is named with as much of its path as tells it from the others."""
+        names = distinct_names(self.files)
+        return {
+            count: [{"file": names[file], "row": row, "value": text} for file, row, text in found]
+            for count, found in self._examples.items()
+        }
 
     def add(self, name: str, count: int = 1, examples: Iterable[Example] = ()) -> None:
         if not count:
             return
         self.counts[name] = self.counts.get(name, 0) + int(count)
         for file, row, value in examples:
-            known = self.examples.setdefault(name, [])
+            self.number(file)
+            known = self._examples.setdefault(name, [])
             if len(known) == MOST_EXAMPLES:
                 break
-            known.append({"file": file, "row": row, "value": str(value)[:_LONGEST_EXAMPLE]})
+            known.append((file, row, str(value)[:_LONGEST_EXAMPLE]))
 
-    def note(self, name: str, file: str, row: int | None, value: object) -> None:
+    def note(self, name: str, file: Path, row: int | None, value: object) -> None:
         """Count one occurrence."""
         self.add(name, 1, [(file, row, value)])
 
     def leave_out(
-        self, name: str, file: str, rows: pa.Table, unwanted: pa.ChunkedArray, *shown: str
+        self, name: str, file: Path, rows: pa.Table, unwanted: pa.ChunkedArray, *shown: str
     ) -> pa.Table:
         """Count the unwanted rows, quoting the `shown` columns, and return the others."""
         unwanted = pc.fill_null(unwanted, False)

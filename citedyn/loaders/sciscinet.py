@@ -54,17 +54,17 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
         rows = replaced(rows, field_key=rows["id"])
         if "venue_key" in rows.column_names:
             rows = replaced(rows, venue=rows["venue_key"])  # stays if the journal has no name
-        yield Batch("publications", papers.name, rows)
+        yield Batch("publications", papers, rows)
     if journals := find_file(paths, r"sciscinet_journals\."):
         for rows in rows_of(journals, _JOURNALS):
-            yield Batch("venues", journals.name, rows)
+            yield Batch("venues", journals, rows)
     if paper_fields := find_file(paths, _PAPER_FIELDS_NAME):
         listing = find_file(paths, r"sciscinet_fields\.")
         fields = pa.concat_tables(rows_of(listing, _FIELDS, ("level",))) if listing else None
         for rows in rows_of(paper_fields, _PAPER_FIELDS):
-            yield Batch("fields", paper_fields.name, _named(rows, fields) if fields else rows)
+            yield Batch("fields", paper_fields, _named(rows, fields) if fields else rows)
     for rows in rows_of(references, _REFERENCES):
-        yield Batch("citations", references.name, rows)
+        yield Batch("citations", references, rows)
 
 
 def _named(rows: pa.Table, fields: pa.Table) -> pa.Table:

@@ -34,7 +34,6 @@ class Spool:
     def __init__(self, db: DuckDBPyConnection, folder: Path, report: Report) -> None:
         self.db, self.folder, self.report = db, folder, report
         self.sizes: Counter[str] = Counter()
-        self._files: dict[str, int] = {}
 
     def fill(self, batches: Iterable[Batch]) -> None:
         paths = {kind: self.folder / f"raw_{kind}.parquet" for kind in COLUMNS}
@@ -56,7 +55,7 @@ class Spool:
 
     def example(self, place: int, value: object) -> Example:
         file, row = divmod(int(place), 1 << _ROW_BITS)
-        return list(self._files)[file], row or None, value
+        return list(self.report.files)[file], row or None, value
 
     def count(self, name: str, query: str) -> int:
         """Report the rows of a query that selects `place` and `value`."""
@@ -86,12 +85,12 @@ class Spool:
             if kind == "publications":
                 self._count_shortened(file, rows, year, date)
             rows = replaced(rows, year=year, date=date)
-        index = self._files.setdefault(file, len(self._files))
+        index = self.report.number(file)
         place = np.asarray(pc.fill_null(rows["row"], 0)) + (index << _ROW_BITS)
         return rows.drop_columns("row").append_column("place", pa.array(place))
 
     def _count_shortened(
-        self, file: str, rows: pa.Table, year: pa.ChunkedArray, date: pa.ChunkedArray
+        self, file: Path, rows: pa.Table, year: pa.ChunkedArray, date: pa.ChunkedArray
     ) -> None:
         """Count dates whose day is impossible, could be the month, or is in another year."""
         is_short = pc.and_(year.is_valid(), pc.less(pc.binary_length(date.fill_null("")), 10))

@@ -68,7 +68,7 @@ def read(
         chosen = {column: str(name) for column, name in names.items() if name is not None}
         layout, parts = _open(path, kind, chosen, encoding, report)
         report.facts.setdefault("columns", {}).update(layout.described())
-        tables.append((kind, path.name, layout, parts))
+        tables.append((kind, path, layout, parts))
     for kind, file, layout, parts in tables:
         for rows in parts:
             yield Batch(kind, file, _clean(rows, kind, file, layout, report))
@@ -88,7 +88,7 @@ def _open(
 
     sheet, layout = headers.find_layout(sheets.readings(path, encoding), synonyms, chosen)
     report.add("comment_or_empty_rows", max(layout.skip - 1, 0))
-    fit = partial(_fit, layout=layout, file=path.name, report=report)
+    fit = partial(_fit, layout=layout, file=path, report=report)
     if (
         kind == "citations"
         and isinstance(sheet, sheets.TextSheet)
@@ -118,7 +118,9 @@ def _open(
     return layout, parts()
 
 
-def _fit(row: int, cells: list[str], layout: Layout, file: str, report: Report) -> list[str] | None:
+def _fit(
+    row: int, cells: list[str], layout: Layout, file: Path, report: Report
+) -> list[str] | None:
     """The cells at the width of the header. Only empty or optional ones may be cut or added."""
     width = len(layout.header)
     if headers.is_comment(cells, width) or not "".join(cells).strip():
@@ -133,7 +135,7 @@ def _fit(row: int, cells: list[str], layout: Layout, file: str, report: Report) 
     return cells + [""] * (width - len(cells))
 
 
-def _clean(rows: pa.Table, kind: Kind, file: str, layout: Layout, report: Report) -> pa.Table:
+def _clean(rows: pa.Table, kind: Kind, file: Path, layout: Layout, report: Report) -> pa.Table:
     ids = ID_COLUMNS[kind]
     texts = [name for name in (*ids, "title") if name in rows.column_names]
     rows = replaced(rows, **{name: pc.utf8_trim(rows[name], " \xa0") for name in texts})

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -20,7 +21,7 @@ from tests.loaders.staged import read_back, staged
 
 
 def from_records(**kinds):
-    batches = [Batch.of(kind, kind, records) for kind, records in kinds.items()]
+    batches = [Batch.of(kind, Path(kind), records) for kind, records in kinds.items()]
     with stage_batches(batches, Report()) as result:
         return read_back(result)
 
