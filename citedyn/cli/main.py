@@ -1,6 +1,7 @@
 """The `citedyn` command."""
 
 import errno
+import os
 import sys
 
 import typer
@@ -55,6 +56,8 @@ for _family in (
 
 
 def run() -> None:
+    # By default torch's idle threads spin, which beside a busy Neo4j slows a fit severalfold.
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     try:
         app(prog_name="citedyn")
     except CitedynError as error:

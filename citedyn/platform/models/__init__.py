@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,9 +9,6 @@ from citedyn.errors import CitedynError
 
 if TYPE_CHECKING:
     from citedyn.platform.models.base import Model
-
-# By default torch's idle threads spin, which beside a busy Neo4j slows a fit several times over.
-os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 _CLASS_NAMES = {"ccm": "CCM", "ltcm": "LTCM", "hawkes": "Hawkes", "pam": "PAM"}
 MODEL_NAMES = tuple(_CLASS_NAMES)
