@@ -5,6 +5,8 @@ import signal
 import sys
 from pathlib import Path
 
+import torch
+
 from benchmarks.ccm import Split
 from benchmarks.generated import generate
 from citedyn.errors import CitedynError
@@ -31,6 +33,8 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     if "die" in sys.argv and os.environ["RANK"] == "1":
         die_in_step(5)
+    # A GPU that is visible but cannot be used must not disturb a fit on the CPU.
+    torch.cuda.device_count = lambda: 1
     try:
         with team() as leads:
             if leads:

@@ -146,13 +146,15 @@ def test_precision_and_blocks_cost_no_likelihood(device, no_placement):
     assert others == pytest.approx([usual, usual], abs=0.04)
 
 
-def test_citations_kept_on_the_host_give_the_same_fit(device, no_placement):
-    job = CCM(device=device).plan(SMALL.size, SMALL.citation_count).job
-    tight = CCM(device=device, memory=(job.least_bytes + 1) / GB)
-    assert tight.plan(SMALL.size, SMALL.citation_count).store == CPU
+def test_citations_kept_on_the_host_give_the_same_fit(gpu, no_placement):
+    size, roomy = (SMALL.size, SMALL.citation_count), CCM(device=gpu, dimensions=16, steps=3)
+    tight = replace(roomy, memory=(roomy.plan(*size).job.least_bytes + 1) / GB)
+    assert (roomy.plan(*size).store.type, tight.plan(*size).store.type) == ("cuda", "cpu")
     split = Split.of(SMALL)
-    roomy = split.likelihood(CCM(device=device).fit(split.train))
-    assert split.likelihood(tight.fit(split.train)) == pytest.approx(roomy, abs=0.05)
+    start, *fits = (
+        split.likelihood(model.fit(SMALL)) for model in (replace(roomy, steps=0), roomy, tight)
+    )
+    assert fits[1] == pytest.approx(fits[0], abs=0.05) and fits[1] > start + 0.1
 
 
 def test_steps_that_harm_are_undone(no_placement):
@@ -175,6 +177,12 @@ def test_any_tiny_corpus_gets_unit_vectors_and_finite_values(years, pairs, aging
     assert np.isfinite(np.log(model.arrays["ccm_fitness"])).all()
     assert np.isfinite([value for value in model.parameters.values() if value is not None]).all()
     assert np.array_equal(model.regrow(corpus).references, corpus.references)
+
+
+def test_a_corpus_in_which_all_cite_each_other_is_fitted(device):
+    corpus = Corpus.from_edges([2000] * 16, *np.indices((16, 16)).reshape(2, -1))
+    model = CCM(dimensions=3, device=device).fit(corpus)
+    assert np.linalg.norm(vectors(model), axis=1) == pytest.approx(1, abs=1e-5)
 
 
 def interrupted(folder, monkeypatch, **choices):

@@ -1,20 +1,51 @@
 """Choosing where torch computes."""
 
+import os
+from functools import cache
+
 import torch
 
 from citedyn.errors import CitedynError
+from citedyn.progress import notify
+
+CPU = torch.device("cpu")
 
 
 def choose_device(name: str = "auto") -> torch.device:
-    """`auto` is the GPU if CUDA has one, and otherwise the CPU."""
+    """`auto` is the GPU if torch can compute on it, and otherwise the CPU."""
+    if name == "cpu":
+        return CPU
     if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    usable = ["cpu"] + [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    if ("cuda:0" if name == "cuda" else name) not in usable:
-        raise CitedynError(
-            f"The device {name!r} is not available here. Use --device {' or '.join(usable)}."
-        )
+        return _best_device()
+    visible = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if ("cuda:0" if name == "cuda" else name) not in visible:
+        names = " or ".join(["cpu", *visible])
+        raise CitedynError(f"The device {name!r} is not available here. Use --device {names}.")
+    if fault := _fault(torch.device(name)):
+        raise CitedynError(f"{fault} Install a torch that suits it, or use --device cpu.")
     return torch.device(name)
+
+
+@cache
+def _best_device() -> torch.device:
+    if torch.cuda.device_count() == 0:
+        return CPU
+    if fault := _fault(torch.device("cuda")):
+        notify(f"{fault} Using the CPU.")
+        return CPU
+    return torch.device("cuda")
+
+
+def _fault(gpu: torch.device) -> str | None:
+    """A GPU can be visible to a torch that has no kernels for it, or needs a newer driver."""
+    try:
+        if gpu.index is None and "LOCAL_RANK" in os.environ:  # torchrun: a GPU for each process
+            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]) % torch.cuda.device_count())
+        torch.ones(1, device=gpu).add_(1).item()
+    except RuntimeError as error:
+        reason = str(error).splitlines()[0].rstrip(".")
+        return f"torch {torch.__version__} cannot compute on the GPU: {reason}."
+    return None
 
 
 def product_type(precision: str, device: torch.device) -> torch.dtype:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ import numpy as np
 from citedyn.errors import CitedynError
 
 if TYPE_CHECKING:
+    import torch
     from torch import Tensor
 
 # The others wait while the leader works alone. A death is noticed at once, whatever this is.
@@ -36,15 +38,12 @@ class Ranks:
         count = int(os.environ.get("WORLD_SIZE", 1))
         if count == 1 or "MASTER_ADDR" not in os.environ:
             return ALONE
-        import torch
         import torch.distributed as dist
 
         if not dist.is_initialized():
             if sys.platform == "linux" and neighbours() == count:
                 os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")
-            if gpus := torch.cuda.device_count():
-                torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % gpus)
-            dist.init_process_group("cpu:gloo,cuda:nccl" if gpus else "gloo", timeout=_PATIENCE)
+            dist.init_process_group("gloo", timeout=_PATIENCE)
             atexit.register(dist.destroy_process_group)
         return cls(dist.get_rank(), count)
 
@@ -55,15 +54,16 @@ class Ranks:
     def sum(self, values: Tensor) -> Tensor:
         """Replace `values` by their sum over all processes."""
         if self.count > 1:
-            with self._talking() as dist:
-                dist.all_reduce(values)
+            with self._talking(values.is_cuda) as dist:
+                dist.all_reduce(values, group=_gpu_group() if values.is_cuda else None)
         return values
 
     def exchange(self, values: Tensor, sent: list[int], received: list[int]) -> Tensor:
         """Send `sent[r]` rows of `values` to each rank r, and take `received[r]` rows from it."""
         answer = values.new_empty((sum(received), *values.shape[1:]))
-        with self._talking() as dist:
-            dist.all_to_all_single(answer, values.contiguous(), received, sent)
+        with self._talking(values.is_cuda) as dist:
+            group = _gpu_group() if values.is_cuda else None
+            dist.all_to_all_single(answer, values.contiguous(), received, sent, group)
         return answer
 
     def least(self, value: float) -> float:
@@ -73,6 +73,12 @@ class Ranks:
         values = torch.zeros(self.count, dtype=torch.float64)
         values[self.rank] = value
         return float(self.sum(values).min())
+
+    def common(self, device: torch.device) -> torch.device:
+        """This process's GPU if every process has one, and otherwise the CPU."""
+        import torch
+
+        return device if self.least(device.type == "cuda") else torch.device("cpu")
 
     def send(self, rank: int, header: Any, arrays: Mapping[str, np.ndarray] | None = None) -> None:
         """Give a JSON value and some arrays to one process, which calls `receive`."""
@@ -98,12 +104,18 @@ class Ranks:
         return header, {name: part(dtype, shape) for name, dtype, shape in layout}
 
     @contextmanager
-    def _talking(self) -> Iterator[Any]:
+    def _talking(self, between_gpus: bool = False) -> Iterator[Any]:
         import torch.distributed as dist
 
         try:
             yield dist
         except RuntimeError as error:
+            if between_gpus:
+                raise CitedynError(
+                    f"Process {self.rank} of {self.count} cannot reach the other GPUs through "
+                    f"NCCL: {' '.join(str(error).split())} Run the same command again with "
+                    "NCCL_DEBUG=INFO to see more, or use --device cpu."
+                ) from error
             raise CitedynError(
                 f"Process {self.rank} of {self.count} lost contact with another, which has "
                 "stopped or was killed. Run the same command again: a fit resumes from its "
@@ -112,6 +124,14 @@ class Ranks:
 
 
 ALONE = Ranks()
+
+
+@cache
+def _gpu_group() -> Any:
+    """Made on first use, so that work on CPUs needs neither a sound GPU nor NCCL."""
+    import torch.distributed as dist
+
+    return dist.new_group(backend="nccl", timeout=_PATIENCE)
 
 
 def neighbours() -> int:

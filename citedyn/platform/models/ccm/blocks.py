@@ -1,13 +1,17 @@
 """The citations of a process's publications, cut into blocks that visit the device in turn."""
 
+from functools import partial
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import embedding_bag
 
 from citedyn.platform.models.ccm.plan import Job
 from citedyn.platform.models.ccm.timeline import Timeline
 from citedyn.platform.models.ranks import Ranks
+
+_PIECE_LINKS = 256
 
 
 class Block(NamedTuple):
@@ -27,14 +31,16 @@ class Block(NamedTuple):
 
     def add_up(self, table: Tensor, found: Tensor, weights: Tensor) -> Tensor:
         """(B, K) the weighted sum of each row's neighbours, which are rows `found` of `table`."""
-        return torch.nn.functional.embedding_bag(
-            found,
-            table,
-            self.starts,
-            mode="sum",
-            per_sample_weights=weights,
-            include_last_offset=True,
-        )
+        bags = partial(embedding_bag, found, table, mode="sum", per_sample_weights=weights)
+        starts = self.starts[:-1]
+        if not table.is_cuda:
+            return bags(starts)
+        # A GPU adds up a bag one link after another, so all would wait for the most cited row.
+        cuts = torch.arange(0, len(found), _PIECE_LINKS, dtype=starts.dtype, device=starts.device)
+        piece_starts, order = torch.cat([starts, cuts]).sort(stable=True)
+        pieces, (first, later) = bags(piece_starts), order.argsort().split([len(starts), len(cuts)])
+        owners = torch.searchsorted(starts, cuts, right=True) - 1
+        return pieces.index_select(0, first).index_add_(0, owners, pieces.index_select(0, later))
 
 
 def cut_blocks(timeline: Timeline, kept: Tensor, job: Job, ranks: Ranks) -> list[Block]:

@@ -92,7 +92,7 @@ class CCM(Model):
 
     def plan(self, publications: int, citations: int) -> Plan:
         """How a fit of this size would use the device. Refuses one that cannot fit."""
-        device, count = choose_device(self.device), self.ranks.count
+        device, count = self.ranks.common(choose_device(self.device)), self.ranks.count
         if device.type == "cuda" and count > 1:
             usable = neighbours() <= torch.cuda.device_count() and device.index is None
             _require("device", self.device, usable, "cpu, or auto with a GPU for each process")
