@@ -5,6 +5,10 @@
 
 A random 5% of citations is hidden. The score is their mean log-probability under eq. 5, over
 all other publications of the citing year or earlier. The fit never sees them.
+
+The recipe is our own rewrite of the paper's. Both sides run in float32 with the same seeds, and
+the times are medians. They cover training alone, which is a small part of the `fit` command: not
+the start-up, the pull, the fit of the placement or the write-back.
 """
 
 import argparse
@@ -17,6 +21,7 @@ import torch
 
 from benchmarks.corpora import read_corpus
 from benchmarks.generated import generate
+from benchmarks.harness import RUNS
 from benchmarks.recipe import EPOCHS, fit_recipe
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
@@ -72,33 +77,31 @@ class Split:
         return float(totals.max() / len(self.citing))
 
 
-def against_recipe(name: str, epochs: int) -> None:
+def against_recipe(name: str, epochs: int, runs: int) -> None:
     cutoff, target = CASES[name]
     split = Split.of(read_corpus(name)[0].until(cutoff))
-    print(f"{name} to {cutoff}: {len(split.citing):,} hidden citations")
-    times = {}
-    for precision in ("auto", "float32"):
-        fits = [
-            CCM(seed=seed, device="cpu", precision=precision).fit(split.train) for seed in range(3)
-        ]
-        times[precision] = np.median([fit.seconds["train"] for fit in fits])
-        scores = ", ".join(f"{split.likelihood(fit):.3f}" for fit in fits)
-        print(
-            f"  citedyn, precision {precision}: likelihood {scores} for three seeds (target "
-            f"{target}); kappa {fits[0].parameters['kappa']:.1f}; {times[precision]:.3f} s"
-        )
+    print(f"{name} to {cutoff}: {len(split.citing):,} hidden citations, {runs} runs of each side")
+
+    def scores(fits: list[CCM], kappas: Sequence[float] = ()) -> str:
+        return ", ".join(f"{split.likelihood(fit, kappas):.3f}" for fit in fits)
+
+    def training_time(fits: list[CCM]) -> float:
+        return float(np.median([fit.seconds["train"] for fit in fits]))
+
+    ours = [CCM(seed=s, device="cpu", precision="float32").fit(split.train) for s in range(runs)]
+    print(
+        f"  citedyn: likelihood {scores(ours)} (target {target}); "
+        f"kappa {ours[0].parameters['kappa']:.1f}; {training_time(ours):.3f} s"
+    )
     if epochs:
-        recipe = fit_recipe(split.train, epochs=epochs)
-        whole = recipe.seconds["train"] * EPOCHS / epochs
+        recipes = [fit_recipe(split.train, seed, epochs) for seed in range(runs)]
+        whole = training_time(recipes) * EPOCHS / epochs
         print(
-            f"  recipe, {epochs} epochs: likelihood {split.likelihood(recipe):.3f}, or "
-            f"{split.likelihood(recipe, RETUNED_KAPPAS):.3f} with kappa retuned on the hidden "
-            f"citations; {whole:.1f} s for {EPOCHS} epochs"
+            f"  recipe, {epochs} epochs: likelihood {scores(recipes)}, or "
+            f"{scores(recipes, RETUNED_KAPPAS)} with kappa retuned on the hidden citations; "
+            f"{whole:.1f} s for {EPOCHS} epochs\n"
+            f"  training is {whole / training_time(ours):.0f} times faster (target 100, aim 200)"
         )
-        for precision, seconds in times.items():
-            print(
-                f"  time, precision {precision}: 1/{whole / seconds:.0f} (target 1/100, aim 1/200)"
-            )
 
 
 def sweep(publications: int) -> None:
@@ -130,9 +133,10 @@ if __name__ == "__main__":
     parser.add_argument(
         "--epochs", type=int, default=EPOCHS, help="of the recipe; fewer are scaled up"
     )
+    parser.add_argument("--runs", type=int, default=RUNS, help="of each side")
     arguments = parser.parse_args()
     if arguments.sweep:
         sweep(arguments.sweep)
     else:
         for case in CASES:
-            against_recipe(case, arguments.epochs)
+            against_recipe(case, arguments.epochs, arguments.runs)

@@ -41,9 +41,22 @@ def accuracy() -> None:
         table = scores[measure].unstack(sort=False)
         print(f"\n{measure}\n{table.round(3).to_string()}")
         print(table.groupby("corpus", sort=False).mean().round(3).to_string())
+    print("\nThe default's total error less that of the best other forecaster, paired")
+    for key, table in tables.items():
+        print(*key, against_best_other(table))
     for key, target in TARGETS.items():
         print(f"\n{key}: the target for the default's total error is {target}")
         print(tables[key].filter(regex="(?<!_low)(?<!_high)$").round(3).to_string())
+
+
+def against_best_other(scores: pd.DataFrame) -> str:
+    other = scores["total_error"].drop("default").idxmin()
+    # One of the two is the best of all, and so is behind by 0 in every resample.
+    gaps = scores.filter(like="behind_best")
+    gap, *ends = gaps.loc["default"] - gaps.loc[other]
+    low, high = sorted(ends)
+    verdict = "better than" if high < 0 else "worse than" if low > 0 else "a tie with"
+    return f"{gap:+.3f} ({low:+.3f} to {high:+.3f}): {verdict} {other}"
 
 
 def impact() -> None:
@@ -78,7 +91,7 @@ def speed() -> None:
 
     for name, until, years in TARGETS:
         corpus, _ = read_corpus(name)
-        ours = seconds(lambda c=corpus, u=until, y=years: whole_forecast(c, u, y), repeats=2)
+        ours = seconds(lambda c=corpus, u=until, y=years: whole_forecast(c, u, y))
         recipe = fit_recipe(corpus.until(until)).seconds["train"]
         print(
             f"{name}: forecast {ours:.2f} s, the recipe's CCM fit {recipe:.1f} s, "

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import citedyn
 
+RUNS = 3  # of each side, where a comparison is repeated
+
 
 @contextmanager
 def scratch_store(keep: Path | None = None) -> Iterator[Path]:
@@ -28,10 +30,14 @@ def scratch_store(keep: Path | None = None) -> Iterator[Path]:
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The shortest of some runs."""
+    """The shortest of some runs. Both sides of a ratio must have the same number."""
+    return min(timings(work, repeats))
+
+
+def timings(work: Callable[[], object], repeats: int) -> list[float]:
     times = []
     for _ in range(repeats):
         started = time.perf_counter()
         work()
         times.append(time.perf_counter() - started)
-    return min(times)
+    return times

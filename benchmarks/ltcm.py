@@ -1,7 +1,8 @@
 """The LTCM's fit beside pySciSci's, on the same publications: python -m benchmarks.ltcm [COUNT]
 
 pySciSci needs half an hour for a whole corpus, so by default both fit a sample of it. Ours then
-still pays in full for learning its priors.
+still pays in full for learning its priors. Each side runs once, from data in memory. The estimators
+differ: pySciSci fits each case alone, without priors.
 """
 
 import argparse
@@ -47,7 +48,7 @@ def main(count: int) -> None:
 
     model, histories = LTCM(), Histories.of(corpus)
     sample = Histories(histories.counts[rows], histories.ages[rows])
-    ours = seconds(lambda: model.fit_histories(sample), repeats=2)
+    ours = seconds(lambda: model.fit_histories(sample))
     print(
         f"{len(rows):,} cases: pySciSci {theirs:.1f} s, LTCM {ours:.2f} s, "
         f"{theirs / ours:.0f} times faster (target 50)"

@@ -10,18 +10,18 @@ from dataclasses import replace
 import pandas as pd
 
 from benchmarks.corpora import FILES, read_corpus
-from citedyn.platform.corpus import Corpus, Volumes
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ltcm import LTCM
 from citedyn.platform.models.pam import PAM
 from citedyn.platform.stats.comparison import Comparison
+from citedyn.platform.views.report.simulations import with_new_places
 
 
 def from_parameters(fitted: CCM, corpus: Corpus, placement: str, seed: int) -> Corpus:
     model = replace(fitted, placement=placement)
     model.parameters, model.arrays = fitted.parameters, fitted.arrays
-    grown = model.grow(Volumes.of(corpus), seed, **model.growth_parameters())
-    return replace(grown, partial_year=corpus.partial_year)
+    return with_new_places(model, corpus, seed)
 
 
 def compare(name: str, runs: int) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
+from scipy.stats import sem
 
 from benchmarks.corpora import read_corpus
 from citedyn.errors import CitedynError
@@ -33,11 +34,28 @@ def scores(corpus, until, years, names, protocol="standard"):
     return test.scores(names).set_index("forecaster")
 
 
-def assert_coherent(frame):
-    assert np.isfinite(frame.drop(columns="id")).all(axis=None) and (frame["mean"] >= 0).all()
-    assert frame.eval("0 <= low <= median <= high <= total_high").all()
-    assert frame.eval("total_low <= total_median <= total_high").all()
-    assert (frame.groupby("id")["total_median"].diff().dropna() >= 0).all()
+def assert_usable(frame):
+    values = frame.drop(columns="id")
+    assert np.isfinite(values).all(axis=None) and (values >= 0).all(axis=None)
+
+
+@pytest.mark.parametrize("name", FORECASTERS)
+def test_a_table_gives_the_forecasters_own_margins(name):
+    """The table puts totals in order, which must never hide more than a rounding."""
+    task, frame = Task.of(CORPUS, 2003, 3), table(CORPUS, name, 2003, 3)
+    total = FORECASTERS[name](task)(np.arange(task.past.size)).total.summary(0.8).reshape(3, -1)
+    moved = frame[["total_low", "total_median", "total_high"]].to_numpy().T - total
+    assert np.abs(moved).max() <= 1 and np.mean(moved != 0) < 0.01
+
+
+def test_a_tables_margins_hold_what_came():
+    """Counts tie, so a quantile q is right if the share below it is under q, and up to it over."""
+    frame, came = table(CORPUS, "default", 2003, 4), new_citations(CORPUS, 2003, 4).toarray()
+    busy = frame["mean"].to_numpy() > 1  # elsewhere 0 is nearly every quantile
+    for prefix, counts in (("", came), ("total_", came.cumsum(axis=1))):
+        for column, level in (("low", 0.1), ("median", 0.5), ("high", 0.9)):
+            gap = (counts.ravel() - frame[prefix + column])[busy]
+            assert np.mean(gap < 0) - 0.04 < level < np.mean(gap <= 0) + 0.04
 
 
 @pytest.mark.parametrize("name", FORECASTERS)
@@ -48,7 +66,7 @@ def test_nothing_after_the_cutoff_reaches_a_forecast(name):
     cited = np.concatenate([past.cited, rng.integers(0, len(years), 9000)])
     scrambled = Corpus.from_edges(years, citing, cited, partial_year=2019)
     whole = table(CORPUS, name, 2003, 3)
-    assert_coherent(whole)
+    assert_usable(whole)
     assert whole.equals(table(past, name, 2003, 3))
     assert whole.equals(table(scrambled, name, 2003, 3))
 
@@ -82,15 +100,29 @@ def test_the_default_holds_up_in_other_worlds(source, growth):
 
 @needs_data
 @pytest.mark.parametrize(
-    ("name", "until", "years", "size", "zero", "recent", "bar"),
-    [("scotus", 1985, 15, 728, 2.02, 1.09, 0.60), ("hepth", 1998, 4, 3957, 1.63, 0.87, 0.625)],
+    ("name", "until", "years", "size", "errors", "ltcm"),
+    [
+        ("scotus", 1985, 15, 728, [0.483, 2.020, 1.089, 0.495], "ties"),
+        ("hepth", 1998, 4, 3957, [0.607, 1.633, 0.868, 0.631], "loses"),
+        ("vis", 2005, 10, 147, [0.782, 1.264, 1.109, 0.671], "wins"),
+    ],
 )
-def test_real_backtests(name, until, years, size, zero, recent, bar):
-    found = scores(read_corpus(name)[0], until, years, ["default", "zero", "recent"])
+def test_real_backtests_give_the_documented_figures(name, until, years, size, errors, ltcm):
+    found = scores(read_corpus(name)[0], until, years, ["default", "zero", "recent", "ltcm"])
     assert (found["publications"] == size).all()
-    assert found["total_error"].iloc[1:].tolist() == pytest.approx([zero, recent], abs=0.005)
-    assert found.loc["default", "total_error"] < bar
-    assert found.eval("total_error_low < total_error < total_error_high").all()
+    assert found["total_error"].tolist() == pytest.approx(errors, abs=0.01)
+    behind = found["behind_best_low"] > 0
+    assert (behind["ltcm"], behind["default"]) == (ltcm == "loses", ltcm == "wins")
+
+
+def test_intervals_are_those_of_a_mean_and_of_a_paired_difference():
+    test = Backtest.of(CORPUS, Task.of(CORPUS, 2003, 3), PROTOCOLS["standard"])
+    best, other = (test.run(name).total_error for name in ("hawkes", "recent"))
+    found = test.scores(["recent", "hawkes"]).iloc[0]
+    for measure, values in (("total_error", other), ("behind_best", other - best)):
+        width = found[f"{measure}_high"] - found[f"{measure}_low"]
+        assert found[measure] == pytest.approx(values.mean())
+        assert width == pytest.approx(2 * 1.96 * sem(values), rel=0.12)
 
 
 @needs_data
@@ -111,10 +143,16 @@ def test_only_the_papers_protocol_sees_true_volumes():
 
 
 def test_figure_4_has_every_panel_for_every_year():
-    frame = prediction_errors(CORPUS, forecasters=["recent", "pam"])
+    frame = prediction_errors(CORPUS, forecasters=["zero", "pam"])
     assert len(frame) == 2 * 3 * (2007 - frame.attrs["cutoff"])
     assert frame.attrs["cohort"] == frame.attrs["cutoff"] - 5
-    assert frame.eval("low <= value <= high").all()
+    cutoff, least = frame.attrs["cutoff"], frame.attrs["least_citations"]
+    past = CORPUS.until(cutoff)
+    cohort = np.flatnonzero((past.years == cutoff - 5) & (past.citations >= least))
+    came = np.log1p(new_citations(CORPUS, cutoff, 2007 - cutoff)[cohort].toarray())
+    zero = frame.query("forecaster == 'zero' and measure == 'error'")
+    assert zero["value"].tolist() == pytest.approx(came.mean(axis=0))
+    assert (zero["high"] - zero["low"]).tolist() == pytest.approx(2 * 1.96 * sem(came), rel=0.2)
     with pytest.raises(CitedynError, match="9 complete years"):
         prediction_errors(CORPUS.until(1995))
 
@@ -133,7 +171,7 @@ def test_early_strays_are_not_a_history(until, learned):
     corpus = Corpus.from_edges(years, citing, cited)
     assert ("falls back" not in (caveat(Task.of(corpus, until, 3)) or "")) == learned
     frame = table(corpus, "default", until, 3)
-    assert_coherent(frame)
+    assert_usable(frame)
     assert frame["mean"].sum() == pytest.approx(new_citations(corpus, until, 3).sum(), rel=0.5)
 
 
@@ -158,12 +196,12 @@ def test_a_refusal_says_what_would_work(until, years, remedy):
 def test_a_cutoff_in_an_empty_year(name):
     gapped = Corpus(CORPUS.years + 3 * (CORPUS.years > 2001), CORPUS.citing, CORPUS.cited)
     frame = table(gapped, name, 2003, 2)
-    assert_coherent(frame)
+    assert_usable(frame)
     assert set(frame["year"]) == {2004, 2005}
 
 
 @pytest.mark.parametrize("name", ["recent", "pam", "hawkes", "default"])
 @settings(max_examples=10)
 @given(corpus=small_corpora())
-def test_any_small_corpus_gets_a_coherent_forecast(name, corpus):
-    assert_coherent(table(corpus, name, None, Task.of(corpus, None, 1).history))
+def test_any_small_corpus_gets_a_finite_forecast(name, corpus):
+    assert_usable(table(corpus, name, None, Task.of(corpus, None, 1).history))

@@ -75,10 +75,16 @@ def test_real_curves_are_those_of_pattern(written, marked):
     files = downloads(written[0])
     for curve in ("degrees", "attachment", "beauty"):
         compared = table(files, f"{marked}-model-{curve}")
-        assert set(compared["network"]) == {"Real", "CCM", "LTCM", "PAM"}
+        assert set(compared["network"]) == {"Real", "CCM", "CCM, new places", "LTCM", "PAM"}
         real = compared[compared.pop("network") == "Real"]
         assert_allclose(real, citedyn.pattern(marked, curve)[real.columns])
     assert table(files, f"{marked}-beauties")["title"].str.startswith("'=").all()
+
+
+def test_the_harder_tests_are_shown_beside_the_models(written, marked):
+    files, texts = downloads(written[0]), written[1].set_index(["corpus", "panel"])["text"][marked]
+    assert "zero" in set(table(files, f"{marked}-errors")["forecaster"])
+    assert "with new ones" in texts["model-aging"] and "which is fitted as" in texts["radius"]
 
 
 def test_radius_in_cypher_equals_that_on_arrays(written, marked):

@@ -12,7 +12,7 @@ from numpy.testing import assert_allclose
 from benchmarks.corpora import read_corpus
 from benchmarks.generated import generate
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.stats import comparison, curves
+from citedyn.platform.stats import comparison, curves, findings
 from citedyn.platform.stats.exponents import fit_attachment, fit_power_law
 from citedyn.platform.stats.growth import growth_curves, growth_summary
 from citedyn.platform.stats.timelines import Timelines
@@ -113,9 +113,34 @@ def test_growth_is_a_poisson_regression():
     assert _growth(counts, 1)["publications"]["rate"] == pytest.approx(peer.coef_[0], rel=1e-5)
 
 
-def test_logarithmic_reference_lists_are_told_from_exponential_ones():
-    lists = _growth(np.full(30, 100), 2 + 5 * np.log1p(np.arange(30)))["references"]
+def test_the_logarithmic_curve_is_the_papers():
+    publications = np.round(20 * 1.2 ** np.arange(30))
+    lists = _growth(publications, np.log(3 * publications.cumsum() - 40))["references"]
     assert (lists["better"], lists["logarithmic_r2"]) == ("logarithmic", pytest.approx(1))
+
+
+@needs_data
+def test_reference_lists_of_hepth_are_not_logarithmic():
+    corpus = read_corpus("hepth")[0].until(2002)
+    publications, citations = (np.bincount(y - 1992) for y in (corpus.years, corpus.citation_years))
+    growth = _growth(publications, citations / publications)
+    assert growth["references"]["better"] == "exponential"
+    assert "A straight line beats both" in findings.reference_lists(growth)
+
+
+def test_a_year_without_publications_has_no_reference_list():
+    publications = np.array([10, 10, 0, 10, 10, 0, 10])
+    lists = _growth(publications, 1.5 ** np.arange(7))["references"]
+    assert (lists["rate"], lists["exponential_r2"]) == pytest.approx((np.log(1.5), 1))
+
+
+def test_noise_is_neither_growth_nor_a_shape():
+    rng = np.random.default_rng(0)
+    flat = [_growth(rng.poisson(rng.gamma(20, 10, 20)), rng.normal(8, 1, 20)) for _ in range(60)]
+    assert sum("no clear trend" in findings.growth_of(fit, "publications") for fit in flat) >= 54
+    assert sum("curves tie" in findings.reference_lists(fit) for fit in flat) >= 54
+    growing = _growth(rng.poisson(100 * 1.03 ** np.arange(20)), 8)
+    assert "Publications grow by" in findings.growth(growing)
 
 
 def test_two_years_give_no_growth():
@@ -165,6 +190,33 @@ def test_the_attachment_exponent_is_recovered_under_inflation(exponent):
     fit = fit_attachment(curves.attachment_curve(Timelines.of(corpus)))
     assert fit["exponent"] == pytest.approx(exponent, abs=0.05)
     assert fit["offset"] == pytest.approx(3, abs=0.6)
+
+
+def _attachment(rate, rng):
+    held = np.arange(20.0)
+    gained = rng.poisson(300 * rate(held))
+    table = {"citations": held, "publication_years": 300, "new_citations": gained}
+    return fit_attachment(pd.DataFrame(table).assign(rate=gained / 300))
+
+
+@pytest.mark.parametrize(
+    "rate", [lambda c: np.exp(c / 4), lambda c: (1 + c / 9) ** 7, np.ones_like]
+)
+def test_a_curve_that_determines_no_exponent_gets_none(rate):
+    assert _attachment(rate, np.random.default_rng(0)) is None
+
+
+def test_the_interval_of_the_attachment_exponent_holds_the_truth():
+    rng = np.random.default_rng(0)
+    fits = pd.DataFrame([_attachment(lambda c: (c + 2) ** 0.8, rng) for _ in range(40)])
+    assert fits.eval("exponent_low < 0.8 < exponent_high").sum() >= 36
+    width = (fits["exponent_high"] - fits["exponent_low"]).mean()
+    assert width == pytest.approx(2 * 1.96 * fits["exponent"].std(), rel=0.4)
+
+
+def test_a_tail_steeper_than_any_power_law_searched_gets_no_exponent():
+    cliff = pd.DataFrame({"citations": [100, 101, 102, 103], "publications": [900, 30, 3, 1]})
+    assert fit_power_law(cliff) is None
 
 
 def test_distances_on_paper():

@@ -74,12 +74,17 @@ class Backtest:
         return Outcome(*map(np.concatenate, zip(*parts, strict=True)))
 
     def scores(self, forecasters: Iterable[str] = FORECASTERS, level: float = 0.8) -> pd.DataFrame:
-        """A row for each forecaster; every measure has a 95% interval, in `_low` and `_high`."""
+        """A row for each forecaster; every measure has a 95% interval, in `_low` and `_high`.
+
+        `behind_best` is the total error less the lowest one, paired by publication. An interval
+        that holds 0 is a tie.
+        """
         bootstrap, totals = Bootstrap(len(self.rows), self.task.seed), self.actual.sum(axis=1)
         top10, top5 = top_share(totals, 0.1), top_share(totals, 0.05)
+        outcomes = {name: self.run(name, level) for name in forecasters}
+        lowest = min((outcome.total_error for outcome in outcomes.values()), key=np.sum)
         table = []
-        for name in forecasters:
-            outcome = self.run(name, level)
+        for name, outcome in outcomes.items():
             measures = {
                 "total_error": bootstrap.mean(outcome.total_error),
                 "annual_error": bootstrap.mean(outcome.yearly_error.mean(axis=1)),
@@ -88,6 +93,7 @@ class Backtest:
                 "precision": bootstrap.mean(top10, top_share(outcome.yearly_mean.sum(axis=1), 0.1)),
                 "coverage": bootstrap.mean(outcome.covered),
                 "crps": bootstrap.mean(outcome.crps),
+                "behind_best": bootstrap.mean(outcome.total_error - lowest),
             }
             row = {"forecaster": name, "publications": len(self.rows)}
             for measure, (value, low, high) in measures.items():

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest, focal
-from citedyn.platform.forecast.scoring import Bootstrap, top_share
+from citedyn.platform.forecast.scoring import Bootstrap, Estimate, top_share
 from citedyn.platform.forecast.task import Fitter, Task
 
 _LONGEST = 15
@@ -18,14 +19,15 @@ _ENOUGH_FOCAL = 60
 def prediction_errors(
     corpus: Corpus,
     fit: Fitter | None = None,
-    forecasters: Iterable[str] = ("default", "recent", "pam", "ltcm", "hawkes", "ccm"),
+    forecasters: Iterable[str] = ("default", "zero", "recent", "pam", "ltcm", "hawkes", "ccm"),
     seed: int = 0,
 ) -> pd.DataFrame:
     """Rows of forecaster, year, years_ahead, measure, value, and a 95% interval (low, high).
 
     The measures are panels A to C: the annual `error`, the same for the tenth that came to be
     cited most (`top_error`), and the `precision` in naming each year's top tenth. The cohort, the
-    horizon and the threshold are scaled to the corpus; `attrs` has them. `fit(name, cutoff)` may
+    horizon and the threshold are scaled to the corpus; `attrs` has them. Its `tied` lists, for each
+    measure, those whose mean over the years cannot be told from the best. `fit(name, cutoff)` may
     supply saved models.
     """
     protocol = PROTOCOLS["paper"]
@@ -44,18 +46,21 @@ def prediction_errors(
     test = Backtest.of(corpus, task, protocol)
     bootstrap, top = Bootstrap(len(test.rows), seed), top_share(test.actual.sum(axis=1), 0.1)
     rows = []
+    sums: dict[str, dict[str, np.ndarray]] = {"error": {}, "top_error": {}, "precision": {}}
     for name in forecasters:
         outcome = test.run(name)
         for step, year in enumerate(task.years):
             error, named = outcome.yearly_error[:, step], outcome.yearly_mean[:, step]
             measures = {
-                "error": bootstrap.mean(error),
-                "top_error": bootstrap.mean(error, top),
-                "precision": bootstrap.mean(
+                "error": bootstrap.means(error),
+                "top_error": bootstrap.means(error, top),
+                "precision": bootstrap.means(
                     top_share(test.actual[:, step], 0.1), top_share(named, 0.1)
                 ),
             }
-            rows += [(name, year, step + 1, kind, *found) for kind, found in measures.items()]
+            for kind, means in measures.items():
+                rows.append((name, year, step + 1, kind, *Estimate.of(means)))
+                sums[kind][name] = sums[kind].get(name, 0) + means
     columns = ["forecaster", "year", "years_ahead", "measure", "value", "low", "high"]
     frame = pd.DataFrame(rows, columns=columns)
     frame.attrs = {
@@ -63,5 +68,13 @@ def prediction_errors(
         "cohort": task.cutoff - protocol.oldest,
         "least_citations": protocol.least_citations,
         "publications": len(test.rows),
+        "tied": {kind: _tied(sums[kind], kind == "precision") for kind in sums},
     }
     return frame
+
+
+def _tied(means: dict[str, np.ndarray], higher_is_better: bool) -> list[str]:
+    """The best, and those whose paired difference from it has 0 in its interval."""
+    best = (max if higher_is_better else min)(means.values(), key=lambda own: own[0])
+    gaps = {name: Estimate.of(own - best) for name, own in means.items()}
+    return [name for name, gap in gaps.items() if gap.low <= 0 <= gap.high]

@@ -1,6 +1,6 @@
 """Measures of a forecast against what came, and their bootstrap intervals."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -15,6 +15,13 @@ class Estimate(NamedTuple):
     value: float
     low: float
     high: float
+
+    @classmethod
+    def of(cls, means: np.ndarray) -> Self:
+        """From `Bootstrap.means`, or from sums and differences of them."""
+        tail = (1 - _CONFIDENCE) / 2
+        low, high = np.nanquantile(means[1:], [tail, 1 - tail])
+        return cls(float(means[0]), float(low), float(high))
 
 
 def log_error(predicted: np.ndarray, actual: np.ndarray) -> np.ndarray:
@@ -54,8 +61,14 @@ class Bootstrap:
         self._repeats = np.stack([np.bincount(rows, minlength=size) for rows in draws], dtype=float)
 
     def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> Estimate:
+        return Estimate.of(self.means(values, weights))
+
+    def means(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """The mean itself, and then that of each resample; NaN where one has no weight.
+
+        The resamples are shared, so the difference of two such arrays is a paired one.
+        """
         weights = np.ones(len(values)) if weights is None else weights
         sums, totals = self._repeats @ (values * weights), self._repeats @ weights
-        tail = (1 - _CONFIDENCE) / 2
-        low, high = np.quantile(sums[totals > 0] / totals[totals > 0], [tail, 1 - tail])
-        return Estimate(float(np.average(values, weights=weights)), float(low), float(high))
+        resampled = sums / np.where(totals > 0, totals, np.nan)
+        return np.append(np.average(values, weights=weights), resampled)

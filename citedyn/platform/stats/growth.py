@@ -4,11 +4,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq, minimize_scalar
-from scipy.special import softmax
+from scipy.optimize import brentq, minimize
+from scipy.special import softmax, stdtrit
 
 _FEWEST_YEARS = 3
 _STEEPEST = 100.0  # the bound on a yearly rate
+_UPPER_TAIL = 0.975  # of a 95% interval
+_STRONG_EVIDENCE = 6  # twice the log of a likelihood ratio, on Kass and Raftery's (1995) scale
+_SHAPES = ("exponential", "logarithmic")
 
 
 def growth_curves(counts: pd.DataFrame, last_complete_year: int) -> pd.DataFrame:
@@ -18,13 +21,12 @@ def growth_curves(counts: pd.DataFrame, last_complete_year: int) -> pd.DataFrame
         complete=counts["year"] <= last_complete_year,
     )
     complete = table[table["complete"]]
-    elapsed = (complete["year"] - table["year"].min()).to_numpy(float)
     fits = {
-        f"{name}_fit": _poisson_fit(elapsed, complete[name].to_numpy(float))
-        for name in ("publications", "citations")
+        "publications_fit": _poisson_fit(complete["year"], complete["publications"]),
+        "citations_fit": _poisson_fit(complete["year"], complete["citations"]),
+        "exponential": _poisson_fit(complete["year"], complete["references"]),
+        "logarithmic": _logarithmic_fit(complete["publications"].cumsum(), complete["references"]),
     }
-    lengths, weights = complete["references"].fillna(0).to_numpy(), complete["publications"]
-    fits |= _reference_fits(elapsed, lengths, weights.to_numpy(float))
     return table.join(pd.DataFrame(fits, index=complete.index))
 
 
@@ -34,52 +36,68 @@ def growth_summary(curves: pd.DataFrame) -> dict[str, Any]:
     summary: dict[str, Any] = {}
     for name in ("publications", "citations"):
         rate = _rate(fitted[f"{name}_fit"])
-        doubling = float(np.log(2) / rate) if rate and rate > 1e-9 else None
-        summary[name] = {"rate": rate, "doubling_years": doubling}
-    explained = {
-        shape: _explained(fitted["references"], fitted[shape], fitted["publications"])
-        for shape in ("exponential", "logarithmic")
+        summary[name] = {
+            "rate": rate,
+            "margin": None if rate is None else _margin(fitted[name], fitted[f"{name}_fit"]),
+            "doubling_years": float(np.log(2) / rate) if rate and rate > 1e-9 else None,
+        }
+    compared = _compare_shapes(fitted.dropna(subset=["references", *_SHAPES]))
+    return summary | {"references": {"rate": _rate(fitted["exponential"]), **compared}}
+
+
+def _poisson_fit(years: pd.Series, values: pd.Series) -> np.ndarray:
+    """Poisson regression on the year, whose solution has the known values' total and mean year."""
+    if (values > 0).sum() < _FEWEST_YEARS:
+        return np.full(len(values), np.nan)
+    known = values.notna().to_numpy()
+    elapsed = years.to_numpy(float) - np.average(years[known], weights=values[known])
+    rate = brentq(lambda r: softmax(r * elapsed[known]) @ elapsed[known], -_STEEPEST, _STEEPEST)
+    shape = softmax(rate * elapsed)
+    return np.asarray(shape * values.sum() / shape[known].sum())
+
+
+def _logarithmic_fit(so_far: pd.Series, lengths: pd.Series) -> np.ndarray:
+    """log(a * n + b) in the publications so far, by least squares (Kojaku et al., appendix E.1)."""
+    if (lengths > 0).sum() < _FEWEST_YEARS:
+        return np.full(len(lengths), np.nan)
+    known, counts = lengths.notna().to_numpy(), so_far.to_numpy(float)
+    along = np.interp(counts, counts[known][[0, -1]], [0, 1])
+    with np.errstate(divide="ignore"):
+        from_first, from_last = np.log1p(-along), np.log(along)
+
+    # a and b are of the order of exp(length), so the curve is fitted by its values at both ends.
+    def curve(ends: np.ndarray) -> np.ndarray:
+        return np.asarray(np.logaddexp(ends[0] + from_first, ends[1] + from_last))
+
+    values = lengths.to_numpy(float)[known]
+    starts = [(values[0], values.mean()), (values.mean(), values[-1]), (values.mean(),) * 2]
+    fits = (minimize(lambda e: np.mean((curve(e)[known] - values) ** 2), s) for s in starts)
+    return curve(min(fits, key=lambda fit: fit.fun).x)
+
+
+def _compare_shapes(years: pd.DataFrame) -> dict[str, Any]:
+    """By squared error, as the paper does. A line shows when neither of its curves is the shape."""
+    lengths = years["references"]
+    spread = float(((lengths - lengths.mean()) ** 2).sum())
+    if spread < 1e-12:
+        return dict.fromkeys(
+            ["exponential_r2", "logarithmic_r2", "linear_r2", "better", "line_beats_both"]
+        )
+    line = np.polynomial.Polynomial.fit(years["year"], lengths, 1)(years["year"])
+    curves = {**{shape: years[shape] for shape in _SHAPES}, "linear": line}
+    left = {shape: float(((lengths - fit) ** 2).sum()) / spread for shape, fit in curves.items()}
+
+    def beats(one: str, other: str) -> bool:
+        """Each curve has two parameters, so their likelihoods under normal errors compare."""
+        ratio = (left[other] + 1e-9) / (left[one] + 1e-9)
+        return bool((len(years) - 2) * np.log(ratio) > _STRONG_EVIDENCE)
+
+    better, worse = sorted(_SHAPES, key=left.__getitem__)
+    return {
+        **{f"{shape}_r2": 1 - share for shape, share in left.items()},
+        "better": better if beats(better, worse) else "neither",
+        "line_beats_both": beats("linear", better),
     }
-    known = {shape: share for shape, share in explained.items() if share is not None}
-    summary["references"] = {
-        "rate": _rate(fitted["exponential"]),
-        **{f"{shape}_r2": share for shape, share in explained.items()},
-        "better": max(known, key=known.__getitem__, default=None),
-    }
-    return summary
-
-
-def _poisson_fit(elapsed: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Poisson regression on the year, whose solution has the counts' total and mean year."""
-    if np.count_nonzero(counts) < _FEWEST_YEARS:
-        return np.full(len(counts), np.nan)
-    centre = np.average(elapsed, weights=counts)
-
-    def miss(rate: float) -> float:
-        return float(softmax(rate * elapsed) @ elapsed - centre)
-
-    rate = brentq(miss, -_STEEPEST, _STEEPEST)
-    return np.asarray(counts.sum() * softmax(rate * elapsed))
-
-
-def _reference_fits(
-    elapsed: np.ndarray, lengths: np.ndarray, weights: np.ndarray
-) -> dict[str, np.ndarray]:
-    """a * exp(b * t) and a + b * log(1 + t), by least squares weighted by publications."""
-    if np.count_nonzero(lengths) < _FEWEST_YEARS:
-        return dict.fromkeys(["exponential", "logarithmic"], np.full(len(lengths), np.nan))
-
-    def exponential(steepness: float) -> np.ndarray:
-        shape = softmax(steepness * elapsed / elapsed[-1])
-        return np.asarray(shape * ((weights * shape) @ lengths) / (weights @ shape**2))
-
-    def loss(steepness: float) -> float:
-        return float(weights @ (exponential(steepness) - lengths) ** 2)
-
-    start = min(range(-50, 51), key=loss)  # the loss can have several minima
-    best = minimize_scalar(loss, bounds=(start - 1, start + 1), options={"xatol": 1e-9})
-    line = np.polyfit(np.log1p(elapsed), lengths, 1, w=np.sqrt(weights))
-    return {"exponential": exponential(best.x), "logarithmic": np.polyval(line, np.log1p(elapsed))}
 
 
 def _rate(curve: pd.Series) -> float | None:
@@ -87,9 +105,9 @@ def _rate(curve: pd.Series) -> float | None:
     return float(np.log(known[-1] / known[-2])) if len(known) > 1 else None
 
 
-def _explained(values: pd.Series, fit: pd.Series, weights: pd.Series) -> float | None:
-    if fit.isna().all():
-        return None
-    values = values.fillna(0)
-    spread = weights @ (values - np.average(values, weights=weights)) ** 2
-    return float(1 - weights @ (values - fit) ** 2 / spread) if spread > 1e-12 else None
+def _margin(counts: pd.Series, fit: pd.Series) -> float:
+    """Half of the rate's 95% interval, widened where years scatter more than Poisson counts."""
+    elapsed, freedom = np.arange(len(fit)), len(fit) - 2
+    dispersion = max(((counts - fit) ** 2 / fit).sum() / freedom, 1)
+    information = fit @ (elapsed - np.average(elapsed, weights=fit)) ** 2
+    return float(stdtrit(freedom, _UPPER_TAIL) * np.sqrt(dispersion / information))

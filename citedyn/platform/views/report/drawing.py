@@ -29,6 +29,7 @@ Style = dict[str, Any]
 NETWORKS: dict[str, Style] = {
     "Real": {"color": INK, "linewidth": 2.6},
     "CCM": {"color": RED},
+    "CCM, new places": {"color": ORANGE, "linestyle": "-."},
     "LTCM": {"color": BLUE, "linestyle": "--"},
     "PAM": {"color": GREEN, "linestyle": ":"},
 }

@@ -76,14 +76,15 @@ SECTION = Section(
         Panel(
             "reference-lists",
             "Reference lists",
-            "Whether reference lists keep growing or level off.",
+            "References to works of the corpus, with the paper's two curves: an exponential in "
+            "the year, and log(a·n + b) in the number n of publications so far.",
             _reference_lists,
             after="6B and 7",
         ),
         Panel(
             "spectrum",
             "Cited years",
-            "Peaks mark the years in which the works that the corpus builds on appeared.",
+            "A peak is a year with more works, or more cited ones, than the years around it.",
             _spectrum,
         ),
     ],

@@ -8,13 +8,16 @@ from citedyn.platform.stats.comparison import REAL, SURGE
 from citedyn.platform.views.report.drawing import NETWORKS
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.patterns import curve_plot, points
+from citedyn.platform.views.report.simulations import NEW_PLACES, RUNS
 from citedyn.platform.views.report.study import Study
+from citedyn.platform.views.report.verdicts import closest, recency
 
 _CURVES = ("degrees", "attachment", "aging", "beauty")
 
 
 def _compare(curve: str, study: Study) -> Content:
-    comparison, distances = study.comparison, study.scores[curve].drop(REAL).dropna()
+    comparison, runs = study.simulations.comparison, study.simulations.runs[curve]
+    distances = study.simulations.scores[curve].drop(REAL).dropna()
     figure, axes = curve_plot(curve, getattr(comparison.measured[REAL], curve))
     for name, measured in comparison.measured.items():
         x, y = points(curve, getattr(measured, curve))
@@ -22,55 +25,49 @@ def _compare(curve: str, study: Study) -> Content:
         marker = "o" if len(x) == 1 else ""
         axes.plot(x, y, marker=marker, label=text if len(x) else f"{name}: none", **NETWORKS[name])
     axes.legend(title="Distance", alignment="left")
+    aging_term = study.model("ccm", study.modelled).settings["aging"]
     finding = sentences(
         f"For publications with {comparison.aging_level} citations." if curve == "aging" else "",
-        _closest(distances),
+        closest(runs),
+        recency(runs, aging_term) if curve == "aging" else "",
         study.bound,
     )
     return Content(comparison.table(curve), finding, figure)
 
 
-def _closest(distances: pd.Series) -> str:
-    if distances.empty:
-        return "There is too little data for a distance."
-    rounded = distances.round(2)
-    best = list(rounded.index[rounded == rounded.min()])
-    verb = "comes" if len(best) == 1 else "come"
-    return f"{' and '.join(best)} {verb} closest, at a distance of {rounded.min():.2f}."
-
-
 def _scores(study: Study) -> Content:
-    scores, comparison = study.scores, study.comparison
+    scores, comparison = study.simulations.scores, study.simulations.comparison
+    counts = scores.round().astype("Int64")
     shown = {
         "Network": scores.index,
-        "Sleeping beauties": scores["sleeping_beauties"],
-        "Of them, surging": scores["surging"],
-        "Median age": scores["median_age"],
+        "Sleeping beauties": counts["sleeping_beauties"],
+        "Of them, surging": counts["surging"],
+        "Median age": counts["median_age"],
     }
     for curve in _CURVES:
         shown[f"Distance: {curve}"] = scores[curve].drop(REAL).reindex(scores.index)
-    aging = study.model("ccm", study.modelled).settings["aging"]
     finding = sentences(
         f"A sleeping beauty here has B above {comparison.beauty_threshold:,.1f}, which at most "
         "one real publication in a hundred has. A lone citation at a great age can give that, so "
         f"those that surged to {SURGE} in a year are counted too. The median age is that at the "
         "next citation after "
         f"{comparison.aging_level}.",
-        f"The CCM was fitted {'with' if aging else 'without'} an aging term.",
         study.bound,
     )
-    data = scores.rename_axis("network").reset_index()
-    return Content(data, finding, shown=pd.DataFrame(shown))
+    return Content(scores.reset_index(), finding, shown=pd.DataFrame(shown))
 
 
 SECTION = Section(
     "models",
     "Does a model explain them?",
     "Preferential attachment (PAM), the long-term citation model (LTCM) and the community "
-    "citation model (CCM) were each fitted, and then drew every citation again, once, with the "
-    "real years and reference counts. PAM has one number for the corpus, LTCM three for each "
-    "publication and the CCM a whole vector, so a close curve shows that a model can produce a "
-    "pattern, and not that it predicts it.",
+    "citation model (CCM) were each fitted, and then drew every citation again, with the real "
+    "years and reference counts. PAM has one number for the corpus, LTCM three for each "
+    "publication and the CCM a whole vector, all learned from the citations that they imitate. So "
+    "a close curve shows that a model can hold a pattern, and not that it explains or predicts it. "
+    f"“{NEW_PLACES}” is the test of that: it keeps only the CCM's few global parameters, and draws "
+    f"each publication's place and fitness anew. Numbers are means of {RUNS} runs and curves are "
+    "of the first. Distances that differ by no more than the runs do are a tie.",
     [
         Panel(
             "model-degrees",
@@ -82,7 +79,7 @@ SECTION = Section(
         Panel(
             "model-attachment",
             "Preferential attachment",
-            "Every model has it built in, but fitness and communities change its slope.",
+            "Every model has it built in; what can differ is the slope.",
             partial(_compare, "attachment"),
             after="2B",
         ),

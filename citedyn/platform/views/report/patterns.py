@@ -55,7 +55,7 @@ def _degrees(study: Study) -> Content:
         name = f"Power law, exponent {fit['exponent']:.2f}"
         axes.plot(table["citations"], table["power_law"], color=INK, label=name)
     axes.legend(loc="lower left")
-    finding = findings.degrees(fit) if fit else "Too few are cited to fit a power law."
+    finding = findings.degrees(fit) if fit else "These counts do not determine a power law."
     return Content(table, finding, figure)
 
 
@@ -68,7 +68,7 @@ def _attachment(study: Study) -> Content:
         name = f"Fit, exponent {fit['exponent']:.2f}"
         axes.plot(table["citations"] + 1, rate, color=INK, linewidth=1.3, label=name)
     axes.legend(loc="upper left")
-    finding = findings.attachment(fit) if fit else "There are too few points to fit an exponent."
+    finding = findings.attachment(fit) if fit else "These points do not determine an exponent."
     return Content(table, finding, figure)
 
 
@@ -112,20 +112,20 @@ def named(work: dict[str, object]) -> str:
 SECTION = Section(
     "patterns",
     "Citation patterns",
-    "Four patterns that have been found alike in science, law and patents.",
+    "Four patterns that the paper found alike in science, law and patents, as they are here.",
     [
         Panel(
             "degrees",
             "Citations per publication",
-            "A few publications take most citations; a power law is a straight line here.",
+            "How unequally citations are shared; a power law is a straight line here.",
             _degrees,
             after="1B",
         ),
         Panel(
             "attachment",
             "Preferential attachment",
-            "The more a work has been cited, the more it is cited, with each year's volume "
-            "taken out.",
+            "Whether works that have been cited more go on to be cited more, with each year's "
+            "volume taken out.",
             _attachment,
             after="1C",
         ),
@@ -140,7 +140,7 @@ SECTION = Section(
         Panel(
             "beauty",
             "Delayed recognition",
-            "B is high for a work that lay uncited for long and then rose steeply.",
+            "B is high for a work whose best year came long after years of few citations.",
             _beauty,
             after="1E",
         ),

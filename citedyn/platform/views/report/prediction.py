@@ -3,13 +3,26 @@
 from functools import partial
 from typing import cast
 
+import pandas as pd
+
 from citedyn.platform.models.hawkes import Hawkes
-from citedyn.platform.views.report.drawing import BLUE, GREY, INK, NETWORKS, PINK, Style, new_plot
+from citedyn.platform.views.report.drawing import (
+    BLUE,
+    GREY,
+    INK,
+    NETWORKS,
+    PINK,
+    SKY,
+    Style,
+    new_plot,
+)
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.study import MOST_FOR_CCM_FORECASTS, Study, require
+from citedyn.platform.views.report.verdicts import leaders
 
 _FORECASTERS: dict[str, Style] = {
     "default": {"label": "Default forecast", "color": INK},
+    "zero": {"label": "Zero", "color": SKY, "linestyle": "--"},
     "recent": {"label": "Recent rate", "color": GREY, "linestyle": "-."},
     "hawkes": {"label": "Hawkes", "color": PINK},
     **{name.lower(): {"label": name, **NETWORKS[name]} for name in ("CCM", "LTCM", "PAM")},
@@ -33,21 +46,27 @@ def _errors(measure: str, study: Study) -> Content:
         axes.fill_between(rows["years_ahead"], rows["low"], rows["high"], **band)
         axes.plot(rows["years_ahead"], rows["value"], linewidth=1.5, **style)
     axes.set_ylim(bottom=0)
-    figure.legend(loc="outside lower center", ncols=3)
-    means = (
-        table.groupby("forecaster")["value"].mean().sort_values(ascending=measure != "precision")
-    )
-    best, second = (
-        f"{_FORECASTERS[name]['label']} ({means[name]:.2f})" for name in means.index[:2]
-    )
+    figure.legend(loc="outside lower center", ncols=4, columnspacing=1, fontsize=9)
     finding = sentences(
         f"For the {about['publications']:,} publications of {about['cohort']} with "
         f"{about['least_citations']} or more citations by {about['cutoff']}.",
-        f"Best on average: {best}, then {second}.",
+        best_forecasters(study.prediction_errors, measure),
         "" if study.forecasts_with_ccm else _WITHOUT_CCM,
         study.bound,
     )
     return Content(table, finding, figure)
+
+
+def best_forecasters(errors: pd.DataFrame, measure: str) -> str:
+    """From `prediction_errors`. A forecast of no citations is always given, as the bar to pass."""
+    labels = {name: style["label"] for name, style in _FORECASTERS.items()}
+    means = errors[errors["measure"] == measure].groupby("forecaster", sort=False)["value"].mean()
+    tied, is_error = errors.attrs["tied"][measure], measure != "precision"
+    ranked = means.sort_values(ascending=is_error, kind="stable").rename(labels)
+    title = "the lowest mean error" if is_error else "the highest mean share"
+    verdict = leaders(ranked, [labels[name] for name in tied], title)
+    bar = f"A forecast of no citations gives {means['zero']:.2f}."
+    return sentences(verdict, "" if labels["zero"] in verdict else bar)
 
 
 def _spread(study: Study) -> Content:
@@ -65,16 +84,17 @@ def _spread(study: Study) -> Content:
         f"{row.low:,.0f} to {row.high:,.0f} where {row.expected:,.0f} are expected"
         for row in table[table["expected"].isin([10, 100])].itertuples()
     ]
-    finding = f"Four in five publications collect {', and '.join(ranges)}."
+    finding = f"In the model, four in five publications collect {', and '.join(ranges)}."
     return Content(table, sentences(finding, study.bound), figure)
 
 
 SECTION = Section(
     "prediction",
     "Prediction",
-    "Each forecaster sees the corpus up to a cutoff. As in the paper, simulations are also told "
-    "how many publications and references follow. Bands are 95% bootstrap intervals; "
-    "where they overlap, the order of two forecasters may be chance. Where most years bring no "
+    "Each forecaster sees the corpus up to a cutoff. As in the paper, PAM and the CCM are also "
+    "told how many publications and references follow. Zero forecasts no citations at all. Bands "
+    "are 95% bootstrap intervals over publications, and a tie is a paired difference whose "
+    "interval holds 0; neither shows the luck of the one cutoff. Where most years bring no "
     "citation a low yearly error says little, so the backtest command also scores the total.",
     [
         Panel(
@@ -87,7 +107,8 @@ SECTION = Section(
         Panel(
             "top-errors",
             "Error for the most cited",
-            "The same for the tenth that came to be cited most.",
+            "The same for the tenth that came to be cited most. Choosing them by their outcome "
+            "favours forecasts that run high.",
             partial(_errors, "top_error"),
             after="4B",
         ),

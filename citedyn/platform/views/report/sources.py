@@ -17,6 +17,7 @@ from citedyn.platform.views.report.drawing import (
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.patterns import named
 from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.verdicts import listed
 
 _TOPICS, _VENUES, _HUBS = 4, 8, 5
 _GRAPHS = {"sources": "Ref-sources", "citations": "Citations"}
@@ -65,7 +66,8 @@ def _per_paper(study: Study) -> Content:
     figure, axes = new_plot("Ref-sources of a paper", "Papers")
     axes.bar(table["sources"], table["papers"], color=BLUE)
     single = table["papers"][table["sources"] == 1].sum() / table["papers"].sum()
-    return Content(table, sentences(f"{single:.0%} of papers have one.", origin), figure)
+    finding = f"Of the papers that have ref-sources, {single:.0%} have just one."
+    return Content(table, sentences(finding, origin), figure)
 
 
 def _frequency(study: Study) -> Content:
@@ -97,8 +99,9 @@ def _year_gaps(study: Study) -> Content:
         axes.bar(x, 100 * rows["share"], width, label=name, color=None if place else INK)
     axes.set_xticks(range(len(gaps)), gaps)
     axes.legend(title="Topic")
-    usual = overall.loc[overall["links"].idxmax()]
-    finding = f"The commonest gap is {usual['gap']} years, with {usual['share']:.0%} of links."
+    # The bands differ in width, so the fullest is not the commonest gap.
+    bands = [f"{row.gap} years for {row.share:.0%}" for row in overall.itertuples()]
+    finding = f"The gap is {listed(bands)} of links."
     return Content(table, sentences(finding, origin), figure)
 
 
@@ -111,7 +114,10 @@ def _citation_rank(study: Study) -> Content:
         axes.step(x, y, where="post", label=name, **style)
     axes.legend(title="Topic", loc="lower right")
     first = table["cumulative_share"][(table["topic"] == ALL_TOPICS) & (table["rank"] == 1)].sum()
-    finding = f"For {first:.0%} of papers the most cited reference is a ref-source."
+    finding = (
+        f"For {first:.0%} of the papers that cite a ref-source, it is their most cited reference, "
+        "or one of two that tie."
+    )
     return Content(table, sentences(finding, origin), figure)
 
 

@@ -1,6 +1,5 @@
 """Panels on the knowledge space that the CCM learns."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,23 +7,16 @@ import pandas as pd
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from citedyn.platform.stats import findings
-from citedyn.platform.stats.comparison import REAL
-from citedyn.platform.stats.curves import radius_curve
-from citedyn.platform.stats.patterns import radius_trend
 from citedyn.platform.views.report.awakening import FEWEST_POINTS, awakening
 from citedyn.platform.views.report.drawing import (
-    GREY,
-    NETWORKS,
     PALE,
     PALETTE,
-    Style,
     new_figure,
-    new_plot,
     short,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
-from citedyn.platform.views.report.study import Study, refusals_as_reasons, require
+from citedyn.platform.views.report.radius import radius
+from citedyn.platform.views.report.study import Study, require
 
 
 def _map(by: str, study: Study) -> Content:
@@ -72,36 +64,6 @@ def _group_name(members: pd.DataFrame, by: str) -> str:
     return short(leader["title"] if isinstance(leader["title"], str) else leader["id"], 30)
 
 
-def _radius(study: Study) -> Content:
-    corpus, embedding = study.modelled.corpus, study.embedding(study.modelled)
-    real = radius_curve(corpus, embedding)
-    require(len(real) > 2, "A trend needs three years with citations.")
-    unstructured = study.simulated["PAM"]
-    with refusals_as_reasons():
-        chance = replace(study.model("ccm", study.modelled)).fit(unstructured)
-    curves = {
-        REAL: real,
-        "CCM": radius_curve(study.simulated["CCM"], embedding),
-        "PAM": radius_curve(unstructured, chance.arrays["ccm_embedding"]),
-    }
-    figure, axes = new_plot("Year", "Mean cosine distance to references")
-    names = {"CCM": "Drawn again by the CCM", "PAM": "A CCM fitted to PAM's network"}
-    for name, curve in curves.items():
-        style: Style = NETWORKS[name] | {"linewidth": 1.8 if name == REAL else 1.4}
-        axes.plot(curve["year"], curve["radius"], label=names.get(name, name), **style)
-    if study.bound:
-        curves["Whole corpus"] = whole = radius_curve(
-            study.whole.corpus, study.embedding(study.whole)
-        )
-        axes.plot(whole["year"], whole["radius"], color=GREY, label="Real, fitted to all years")
-    axes.set_ylim(0, 1.45 * max(curve["radius"].max() for curve in curves.values()) + 1e-6)
-    axes.legend(loc="upper right")
-    data = pd.concat(curves, names=["network"]).reset_index(0)
-    caveat = "The places were fitted to these very references, which draws them closer."
-    finding = sentences(findings.radius(radius_trend(real) or {}), caveat, study.bound)
-    return Content(data, finding, figure)
-
-
 SECTION = Section(
     "space",
     "The knowledge space",
@@ -112,7 +74,7 @@ SECTION = Section(
             Panel(f"map-{by}", f"Map by {by}", explanation, partial(_map, by), after="3A")
             for by, explanation in {
                 "community": "Colours are Leiden communities, found without the model.",
-                "year": "Where attention has moved over time.",
+                "year": "Whether periods have regions of their own.",
                 "venue": "Whether journals or courts have regions of their own.",
                 "field": "Whether fields or jurisdictions have regions of their own.",
             }.items()
@@ -120,16 +82,17 @@ SECTION = Section(
         Panel(
             "radius",
             "Citation radius",
-            "A shrinking radius means specialisation; PAM's network, which has no communities, "
-            "shows what chance would give.",
-            _radius,
+            "How far references lie from the citing work, in places that were fitted to those "
+            "very references. Fitting bends the trend, so it does not measure specialisation; the "
+            "CCM's curves show by how much. PAM's network has no communities.",
+            radius,
             after="8",
         ),
         Panel(
             "awakening",
             "A sleeping beauty's neighbourhood through time",
-            "Yellow marks where each period's new works are densest. In the CCM, a beauty wakes "
-            "when they reach it.",
+            "Yellow marks where each period's new works are densest. Works that cite the beauty "
+            "were placed near it for that reason, so this shows its awakening and not the cause.",
             awakening,
             after="3B",
             wide=True,

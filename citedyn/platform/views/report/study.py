@@ -9,21 +9,20 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.graph.pull import Pulled
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.models.base import Model
-from citedyn.platform.stats.comparison import Comparison
 from citedyn.platform.stats.patterns import Patterns
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.views.knowledge_map import knowledge_map
+from citedyn.platform.views.report.simulations import Simulations
 
 # Simulations and forecasts take the first years of a larger corpus, up to these sizes.
 MOST_PUBLICATIONS, MOST_CITATIONS = 200_000, 2_000_000
 MOST_FOR_CCM_FORECASTS = 60_000  # publications; a forecast takes many simulations
 COMPARED_MODELS = ("ccm", "ltcm", "pam")
-FORECASTERS = ("default", "recent", "hawkes", *COMPARED_MODELS)
+FORECASTERS = ("default", "zero", "recent", "hawkes", *COMPARED_MODELS)
 
 
 class UnsupportedError(Exception):
@@ -104,18 +103,10 @@ class Study:
         return self.model("ccm", pulled).arrays["ccm_embedding"]
 
     @cached_property
-    def simulated(self) -> dict[str, Corpus]:
+    def simulations(self) -> Simulations:
         models = {name.upper(): self.model(name, self.modelled) for name in COMPARED_MODELS}
         with refusals_as_reasons():
-            return {name: m.regrow(self.modelled.corpus, self.seed) for name, m in models.items()}
-
-    @cached_property
-    def comparison(self) -> Comparison:
-        return Comparison.of(self.modelled.corpus, self.simulated)
-
-    @cached_property
-    def scores(self) -> pd.DataFrame:
-        return self.comparison.scores()
+            return Simulations.of(self.modelled.corpus, models, self.seed)
 
     @cached_property
     def prediction_errors(self) -> pd.DataFrame:

@@ -1,0 +1,65 @@
+"""The panel on the citation radius, with a check of the fit where the truth is known."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.models.base import Model
+from citedyn.platform.stats import findings
+from citedyn.platform.stats.comparison import REAL
+from citedyn.platform.stats.curves import radius_curve
+from citedyn.platform.stats.patterns import radius_trend
+from citedyn.platform.views.report.drawing import GREY, NETWORKS, Style, new_plot
+from citedyn.platform.views.report.panel import Content, sentences
+from citedyn.platform.views.report.study import Study, refusals_as_reasons, require
+
+_REFITTED, _WHOLE = "CCM, fitted again", "Whole corpus"
+_LINES: dict[str, Style] = {
+    REAL: NETWORKS[REAL] | {"label": REAL, "linewidth": 1.8},
+    "CCM": NETWORKS["CCM"] | {"label": "Drawn again by the CCM: true"},
+    _REFITTED: NETWORKS["CCM"] | {"label": "The same, as fitted", "linestyle": "--"},
+    "PAM": NETWORKS["PAM"] | {"label": "PAM's network, as fitted"},
+    _WHOLE: {"label": "Real, fitted to all years", "color": GREY},
+}
+
+
+def radius(study: Study) -> Content:
+    corpus, ccm = study.modelled.corpus, study.model("ccm", study.modelled)
+    require(len(set(corpus.citation_years)) > 2, "A trend needs three years with citations.")
+    with refusals_as_reasons():
+        curves = radius_curves(corpus, ccm, study.simulations.drawn)
+    if study.bound:
+        curves[_WHOLE] = radius_curve(study.whole.corpus, study.embedding(study.whole))
+    figure, axes = new_plot("Year", "Mean cosine distance to references")
+    figure.set_figheight(4.2)
+    for name, curve in curves.items():
+        style: Style = {"linewidth": 1.2} | _LINES[name]
+        axes.plot(curve["year"], curve["radius"], **style)
+    axes.set_ylim(bottom=0)
+    figure.legend(loc="outside lower center", ncols=2, fontsize=9)
+    data = pd.concat(curves, names=["network"]).reset_index(0)
+    return Content(data, sentences(checked_trend(curves), study.bound), figure)
+
+
+def radius_curves(corpus: Corpus, ccm: Model, drawn: dict[str, Corpus]) -> dict[str, pd.DataFrame]:
+    """`drawn["CCM"]` came from the places of `ccm`, so its true radius is known."""
+
+    def as_fitted(network: Corpus) -> pd.DataFrame:
+        return radius_curve(network, replace(ccm).fit(network).arrays["ccm_embedding"])
+
+    return {
+        REAL: radius_curve(corpus, ccm.arrays["ccm_embedding"]),
+        "CCM": radius_curve(drawn["CCM"], ccm.arrays["ccm_embedding"]),
+        _REFITTED: as_fitted(drawn["CCM"]),
+        "PAM": as_fitted(drawn["PAM"]),
+    }
+
+
+def checked_trend(curves: dict[str, pd.DataFrame]) -> str:
+    real, true, refitted = (radius_trend(curves[name]) or {} for name in (REAL, "CCM", _REFITTED))
+    return (
+        f"{findings.radius(real)} That changes by {real['per_decade']:+.3f} a decade. Citations "
+        "drawn again, with the same preference for near works in every year, have a true change "
+        f"of {true['per_decade']:+.3f}, which is fitted as {refitted['per_decade']:+.3f}."
+    )
