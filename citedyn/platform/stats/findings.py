@@ -92,8 +92,8 @@ def radius(fit: Fit) -> str:
 def network(fit: Fit) -> str:
     return (
         f"The largest of {fit['components']:,} components holds {fit['largest_component']:,} "
-        f"publications. {fit['communities']:,} communities have a modularity of "
-        f"{fit['modularity']:.2f}."
+        f"publications. {fit['communities']:,} communities have more than one member, and the "
+        f"modularity is {fit['modularity']:.2f}."
     )
 
 

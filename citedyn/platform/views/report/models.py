@@ -24,7 +24,8 @@ def _compare(curve: str, study: Study) -> Content:
         text = f"{name}: {distances[name]:.2f}" if name in distances else name
         marker = "o" if len(x) == 1 else ""
         axes.plot(x, y, marker=marker, label=text if len(x) else f"{name}: none", **NETWORKS[name])
-    axes.legend(title="Distance", alignment="left")
+    figure.set_figheight(4.2)
+    figure.legend(title="Distance", loc="outside lower center", ncols=3, columnspacing=1)
     aging_term = study.model("ccm", study.modelled).settings["aging"]
     finding = sentences(
         f"For publications with {comparison.aging_level} citations." if curve == "aging" else "",
