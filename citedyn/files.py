@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from citedyn.errors import CitedynError
+from citedyn.scratch import scratch_folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,19 +37,22 @@ def check_destination(path: PathLike, suffixes: Iterable[str] = ()) -> Path:
 
 
 @contextmanager
-def atomic(path: PathLike) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` when the block succeeds."""
+def atomic(path: PathLike, private: bool = False) -> Iterator[Path]:
+    """Yield a scratch path that replaces `path` when the block succeeds.
+
+    A `private` file is readable by its owner alone. Any other keeps the mode of the old one.
+    """
     path = check_destination(path)
-    scratch = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
-    try:
+    with scratch_folder(inside=path.parent) as folder:
+        scratch = folder / path.name
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file)
-        if path.exists():
+        if private:
+            scratch.chmod(0o600)
+        elif path.exists():
             shutil.copymode(path, scratch)
         scratch.replace(path)
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 def write_table(frame: pd.DataFrame, path: PathLike) -> None:

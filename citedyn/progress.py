@@ -4,12 +4,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from citedyn.terminal import as_one_line, escaped
+
 Advance = Callable[[float], None]
 
 
 def notify(message: str) -> None:
     """Tell the user something that is not part of the result."""
-    print(message, file=sys.stderr, flush=True)
+    print(escaped(message), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -27,5 +29,5 @@ def progress(description: str, total: float | None = None) -> Iterator[Advance]:
         rich.reconfigure(stderr=True)  # nested bars must share one console
     columns = (*Progress.get_default_columns()[:3], TimeElapsedColumn())
     with Progress(*columns, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(description), total=total)
+        task = bar.add_task(escape(as_one_line(description)), total=total)
         yield lambda amount: bar.advance(task, amount)

@@ -6,10 +6,15 @@ from pathlib import Path
 import platformdirs
 
 
+def home_path() -> Path:
+    """Where the home is, or would be."""
+    folder = Path(os.environ.get("CITEDYN_HOME") or platformdirs.user_data_dir("citedyn"))
+    return folder.expanduser().resolve()
+
+
 def home() -> Path:
     """The folder of the managed store and the saved models, readable by its owner alone."""
-    folder = Path(os.environ.get("CITEDYN_HOME") or platformdirs.user_data_dir("citedyn"))
-    folder = folder.expanduser().resolve()
+    folder = home_path()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -24,6 +24,22 @@ services:
       NEO4J_AUTH: neo4j/${CITEDYN_NEO4J_PASSWORD:?choose one and put it in docker/.env}
       NEO4J_PLUGINS: '["graph-data-science"]'
       NEO4J_dbms_security_procedures_unrestricted: gds.*
+      # All of GDS but its exports, which write even in a read-only session.
+      NEO4J_dbms_security_procedures_allowlist: "\
+        gds.allShortestPaths*,gds.alpha.linkprediction*,gds.alpha.ml*,gds.alpha.pipeline*,\
+        gds.articleRank*,gds.articulationPoints*,gds.bellmanFord*,gds.beta.graphSage*,\
+        gds.beta.pipeline*,gds.betweenness*,gds.bfs*,gds.bridges*,gds.closeness*,\
+        gds.collapsePath*,gds.conductance*,gds.dag*,gds.debug*,gds.degree*,gds.dfs*,\
+        gds.eigenvector*,gds.fastRP*,gds.graph.drop*,gds.graph.exists*,gds.graph.filter*,\
+        gds.graph.generate*,gds.graph.graphProperty*,gds.graph.list*,gds.graph.node*,\
+        gds.graph.project*,gds.graph.relationship*,gds.graph.sample*,gds.hashgnn*,gds.hits*,\
+        gds.influenceMaximization*,gds.isLicensed*,gds.k1coloring*,gds.kSpanningTree*,gds.kcore*,\
+        gds.kmeans*,gds.knn*,gds.labelPropagation*,gds.leiden*,gds.license*,gds.list*,\
+        gds.localClusteringCoefficient*,gds.louvain*,gds.maxkcut*,gds.memory*,gds.model.drop*,\
+        gds.model.exists*,gds.model.list*,gds.modularity*,gds.node2vec*,gds.nodeSimilarity*,\
+        gds.pageRank*,gds.pipeline*,gds.prizeSteinerTree*,gds.randomWalk*,gds.scaleProperties*,\
+        gds.scc*,gds.shortestPath*,gds.similarity*,gds.sllpa*,gds.spanningTree*,gds.steinerTree*,\
+        gds.triangle*,gds.userLog*,gds.util*,gds.version*,gds.wcc*"
       NEO4J_server_directories_import: import
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"

@@ -16,8 +16,9 @@ from hypothesis import settings
 from typer.testing import CliRunner
 
 import citedyn
-from benchmarks.corpora import DATA, FILES
+from benchmarks.corpora import FILES
 from citedyn.cli.main import app
+from tests.data import require_data
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
@@ -62,9 +63,13 @@ def name(request):
     return re.sub(r"\W+", "_", request.node.name)[-90:]
 
 
+@pytest.fixture(scope="session")
+def real_data():
+    require_data()
+
+
 def _real(name, system):
-    if not DATA.is_dir():
-        pytest.skip("the real corpora are absent: set CITEDYN_DATA to their folder")
+    require_data()
     if name not in set(citedyn.corpora()["name"]):
         citedyn.load("table", *FILES[name], corpus=name, system=system)
     return name

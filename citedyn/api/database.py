@@ -9,7 +9,8 @@ from citedyn.errors import CitedynError
 from citedyn.files import PathLike, check_destination
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.locks import is_locked
-from citedyn.platform.graph.managed.backup import read_manifest, restore_backup, write_backup
+from citedyn.platform.graph.managed.backup import restore_backup, write_backup
+from citedyn.platform.graph.managed.dump_file import check_dump
 from citedyn.platform.graph.managed.server import USER, ManagedServer
 from citedyn.platform.graph.store import Store, connect
 from citedyn.progress import progress
@@ -59,7 +60,9 @@ def db_dump(out: PathLike) -> dict[str, Any]:
 
 def db_restore(file: PathLike, *, overwrite: bool = False) -> dict[str, Any]:
     """Replace the managed store with a dump. One that holds anything needs `overwrite`."""
-    server, corpora = _managed("restore"), read_manifest(Path(file))
+    server = _managed("restore")
+    with progress("Checking the dump"):
+        corpora = check_dump(Path(file))
     with server.exclusive(), progress("Restoring"):
         if server.has_data:
             _check_replaceable(server, overwrite)

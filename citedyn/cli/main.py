@@ -3,6 +3,7 @@
 import errno
 import os
 import sys
+import traceback
 
 import typer
 
@@ -25,6 +26,7 @@ from citedyn.cli.commands import (
 )
 from citedyn.errors import CitedynError
 from citedyn.progress import notify
+from citedyn.scratch import clear_abandoned
 
 _INTERRUPTED = 130  # the status that typer gives Ctrl-C
 
@@ -59,19 +61,22 @@ def run() -> None:
     # By default torch's idle threads spin, which beside a busy Neo4j slows a fit severalfold.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     try:
+        clear_abandoned()
         app(prog_name="citedyn")
     except CitedynError as error:
         _fail(str(error))
     except MemoryError:
         _fail("Out of memory. Close other programs, or work on a slice of the corpus.")
-    except RuntimeError as error:
-        if "CUDA" not in str(error):
-            raise
-        _fail(f"The GPU failed: {str(error).splitlines()[0]} Try a lower --memory or --device cpu.")
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         remedy = "Free some space" if error.errno == errno.ENOSPC else "Put that right"
         _fail(f"{place}{error.strerror or error}. {remedy} and run the same command again.")
+    except Exception as error:
+        if isinstance(error, RuntimeError) and "CUDA" in str(error):
+            cause = str(error).splitlines()[0]
+            _fail(f"The GPU failed: {cause} Try a lower --memory or --device cpu.")
+        notify(traceback.format_exc().rstrip())  # it may quote the user's text
+        sys.exit(1)
     except SystemExit as stop:
         if stop.code == _INTERRUPTED:
             notify("Interrupted. Nothing that had finished is lost: run the same command again.")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,12 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 from citedyn.files import write_table
 from citedyn.progress import notify
+from citedyn.terminal import as_one_line, escaped
 
 if TYPE_CHECKING:
     import pandas as pd
 
-# Control characters in a title could otherwise drive the terminal.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _LONGEST_LIST = 8
 _MOST_TABLE_ROWS = 1000
 _PIPE_WIDTH = 200
@@ -53,7 +51,7 @@ def emit_record(record: Mapping[str, Any], as_json: bool = False, title: str | N
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(plain(value), ensure_ascii=False, default=str))
+    print(escaped(json.dumps(plain(value), ensure_ascii=False, default=str)))
 
 
 def print_table(frame: pd.DataFrame, title: str | None = None) -> None:
@@ -102,7 +100,7 @@ def _print(table: Any, title: str | None) -> None:
 def _cell(value: Any, name: str = "") -> Any:
     from rich.text import Text
 
-    return Text(_CONTROL.sub(" ", _describe(value, name)))
+    return Text(as_one_line(_describe(value, name)))
 
 
 def _describe(value: Any, name: str) -> str:

@@ -18,9 +18,10 @@ from citedyn.loaders.publications import stage_publications
 from citedyn.loaders.report import RefusedLoadError, Report
 from citedyn.loaders.slices import MEANINGS, WHOLE, Slice
 from citedyn.loaders.spool import Spool
-from citedyn.loaders.workspace import engine, scratch_folder
+from citedyn.loaders.workspace import engine
 from citedyn.platform.staged import Staged
 from citedyn.progress import progress
+from citedyn.scratch import scratch_folder
 
 # With this many citations to later years, outnumbering those to earlier ones, the columns are
 # swapped even if most citations stay within a year.

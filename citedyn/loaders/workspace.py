@@ -1,44 +1,17 @@
-"""A load's scratch folder, and the DuckDB that works in it."""
+"""The DuckDB that works in a load's scratch folder."""
 
 import errno
-import shutil
-import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
-from filelock import FileLock, Timeout
 
-from citedyn import settings
 from citedyn.errors import CitedynError
 
 # What DuckDB may hold before it spills to disk. It needs a share for each thread.
 _MEMORY_MB = 1000
 _MOST_THREADS = 4
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    """A new folder, deleted afterwards. Those that killed loads left behind go first."""
-    root = settings.home() / "staging"
-    root.mkdir(exist_ok=True)
-    for stale in root.glob("*.lock"):
-        with suppress(Timeout), FileLock(stale, timeout=0):
-            _remove(stale)
-    lock = root / f"{uuid.uuid4().hex}.lock"
-    with FileLock(lock):
-        try:
-            lock.with_suffix("").mkdir()
-            yield lock.with_suffix("")
-        finally:
-            _remove(lock)
-
-
-def _remove(lock: Path) -> None:
-    shutil.rmtree(lock.with_suffix(""), ignore_errors=True)
-    with suppress(OSError):  # Windows cannot delete a held lock, and deletes it on release
-        lock.unlink()
 
 
 @contextmanager

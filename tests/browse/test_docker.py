@@ -12,6 +12,7 @@ import yaml
 
 import citedyn
 from citedyn.platform.graph.managed import installation
+from citedyn.platform.graph.managed.procedures import ALLOWLIST, ALLOWLIST_SETTING
 from citedyn.platform.graph.managed.server import ManagedServer
 from citedyn.platform.graph.store import connect
 
@@ -61,6 +62,10 @@ def test_ports_are_published_on_loopback_only():
     ports = [port for service in SERVICES.values() for port in service.get("ports", [])]
     assert ports
     assert all(port.startswith("127.0.0.1:") for port in ports)
+
+
+def test_the_container_loads_the_same_procedures_as_the_managed_server():
+    assert neo4j_settings()[ALLOWLIST_SETTING] == ALLOWLIST
 
 
 def test_the_service_command_is_one_that_citedyn_takes(cli, monkeypatch):

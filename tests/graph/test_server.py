@@ -12,7 +12,7 @@ import pytest
 
 import citedyn
 from citedyn import CitedynError
-from citedyn.platform.graph import bulk_import
+from citedyn.platform.graph import bulk_import, failures
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.managed.installation import Installation
 
@@ -51,6 +51,7 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
     before, similar = citedyn.export("first"), citedyn.similar("first", "p00050")
     backup = tmp_path / "my backup.dump"
     citedyn.db_dump(backup)
+    assert backup.stat().st_mode & 0o077 == 0
     citedyn.drop("first")
     with pytest.raises(CitedynError, match="--overwrite"):
         citedyn.db_restore(backup)
@@ -86,8 +87,12 @@ def small_disk(fresh_server):
     subprocess.run(["umount", "--lazy", str(home)], check=True)
 
 
-def test_a_full_disk_loses_no_corpus(small_disk, tables):
+@pytest.mark.parametrize(("full_bytes", "message"), [(16 << 20, "is full"), (0, "was stopped")])
+def test_a_full_disk_loses_no_corpus(full_bytes, message, small_disk, tables, monkeypatch):
+    """In the second case the disk seems to have room, as it does when a quota is used up."""
     from tests.graph.faults import after_query
+
+    monkeypatch.setattr(failures, "_FULL_DISK_BYTES", full_bytes)
 
     def fill():
         with pytest.raises(OSError) as raised, (small_disk / "filler").open("wb") as filler:
@@ -98,12 +103,20 @@ def test_a_full_disk_loses_no_corpus(small_disk, tables):
     citedyn.load("table", *tables(40), corpus="kept")
     with (
         after_query("store/create_publications", fill),
-        pytest.raises(CitedynError, match="is full"),
+        pytest.raises(CitedynError, match=message),
     ):
         citedyn.load("table", *tables(5000), corpus="large")
     (small_disk / "filler").unlink()
     assert citedyn.corpora()[["name", "citations"]].to_numpy().tolist() == [["kept", 90]]
     assert citedyn.load("table", *tables(5000), corpus="large")["publications"] == 5000
+
+
+@pytest.mark.parametrize("words", ["No space", "critical error", "TransactionLogError"])
+def test_the_words_in_an_error_do_not_stop_the_server(words):
+    pid = citedyn.db_start()["pid"]
+    with pytest.raises(CitedynError, match=f"could not run the query.*{words}"):
+        citedyn.query(f"DROP INDEX `{words}`", write=True)
+    assert citedyn.db_status()["pid"] == pid
 
 
 def test_a_wrong_password_is_explained(refusal):

@@ -2,9 +2,9 @@
 
 import shutil
 
-from neo4j import exceptions
+from neo4j import GraphDatabase, exceptions
 
-from citedyn.platform.graph.managed.server import ManagedServer
+from citedyn.platform.graph.managed.server import DATABASE, USER, ManagedServer
 
 _AGAIN = "Nothing that had finished is lost: run the same command again."
 _FULL_DISK_BYTES = 16 << 20
@@ -32,14 +32,14 @@ def explain(error: Exception, uri: str, server: ManagedServer | None) -> str:
     if "Memory" in code:
         remedy = "Set CITEDYN_HEAP (such as 16g) and run `citedyn db stop`"
         return f"Neo4j ran out of memory. {remedy if server else 'Give it more heap'}. {_AGAIN}"
-    if server and not isinstance(error, exceptions.ClientError):
-        full = shutil.disk_usage(server.folder).free < _FULL_DISK_BYTES
-        if full or _has_panicked(error):
-            # It accepts nothing more until it is restarted, and cannot shut down on a full disk.
-            server.stop(patience=0)
-            if full or "No space" in message:
-                return f"The disk that holds {server.folder} is full. Free some space. {_AGAIN}"
-            return f"Neo4j failed (see {server.folder / 'logs'}), and was stopped. {_AGAIN}"
+    if server and "ProcedureNotFound" in code and "graph.export" in message:
+        return (
+            "The managed server does not run GDS's exports, even with --write. "
+            "Use `citedyn export`, or a server of your own."
+        )
+    is_servers_fault = not isinstance(error, exceptions.ClientError)
+    if server and is_servers_fault and (cause := _stop_if_broken(server, uri)):
+        return f"{cause} {_AGAIN}"
     if isinstance(error, exceptions.DriverError):
         if server:
             return f"The Neo4j server stopped during the command. {_AGAIN}"
@@ -50,6 +50,31 @@ def explain(error: Exception, uri: str, server: ManagedServer | None) -> str:
     return f"Neo4j could not run the query: {message}"
 
 
-def _has_panicked(error: Exception) -> bool:
-    signs = ("critical error", "No space", "TransactionLogError", "TransactionCommitFailed")
-    return isinstance(error, exceptions.DatabaseUnavailable) or any(s in str(error) for s in signs)
+def _stop_if_broken(server: ManagedServer, uri: str) -> str | None:
+    """Stop a server that accepts nothing more until it is restarted, and say why.
+
+    This never goes by the error that was met, whose text a query can choose.
+    """
+    if shutil.disk_usage(server.folder).free < _FULL_DISK_BYTES:
+        cause = f"The disk that holds {server.folder} is full. Free some space."
+    elif _refuses_every_query(server, uri):
+        cause = (
+            f"Neo4j failed (see {server.folder / 'logs'}), and was stopped. "
+            "Check that its disk has room."
+        )
+    else:
+        return None
+    server.stop(patience=0)  # it cannot shut down on a full disk
+    return cause
+
+
+def _refuses_every_query(server: ManagedServer, uri: str) -> bool:
+    try:
+        with (
+            GraphDatabase.driver(uri, auth=(USER, server.password)) as driver,
+            driver.session(database=DATABASE) as session,
+        ):
+            session.run("RETURN 1").consume()
+    except (exceptions.DriverError, exceptions.Neo4jError) as error:
+        return isinstance(error, exceptions.DatabaseError | exceptions.DatabaseUnavailable)
+    return False

@@ -7,11 +7,10 @@ from neo4j.graph import Node, Path, Relationship
 
 from citedyn.errors import CitedynError
 from citedyn.platform.graph.catalog import list_corpora
+from citedyn.platform.graph.outside_writes import refuse_outside_writes
 from citedyn.platform.graph.store import Store, to_frame
 from citedyn.progress import notify
 
-# The server's read mode lets this through, since it writes outside the current database.
-_WRITES_ELSEWHERE = "gds.graph.export"
 MOST_CHARACTERS = 1_000_000_000
 _FETCHED_ROWS = 20_000
 _SAMPLE_EVERY = 100
@@ -23,10 +22,8 @@ def run_free_query(
     if not text.strip():
         raise CitedynError("The query is empty. Try: MATCH (p:Publication) RETURN count(p)")
     with store.session(write, fetch_size=_FETCHED_ROWS) as session:
-        if not write and "export" in text.lower():
-            plan = session.run(f"EXPLAIN {text}", parameters).consume().plan
-            if _calls(plan or {}, _WRITES_ELSEWHERE):
-                raise CitedynError(f"{_WRITES_ELSEWHERE} writes. To allow it, add --write.")
+        if not write:
+            refuse_outside_writes(store, session, text, parameters)
         result = session.run(text, parameters)
         rows: list[list[Any]] = []
         size = 0
@@ -54,13 +51,6 @@ def _outdate_edited_corpora(store: Store) -> None:
             for saved in corpus.folder.glob("*.parquet"):
                 saved.unlink()
             notify(f"{corpus.name} has changed, so its stats, fits and forecast must be run again.")
-
-
-def _calls(plan: dict[str, Any], procedure: str) -> bool:
-    here = plan.get("operatorType", "").startswith("ProcedureCall")
-    return (here and procedure in plan["args"].get("Details", "")) or any(
-        _calls(child, procedure) for child in plan.get("children", ())
-    )
 
 
 def _plain(value: Any) -> Any:

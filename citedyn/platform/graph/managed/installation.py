@@ -10,6 +10,7 @@ from pathlib import Path
 from citedyn.errors import CitedynError
 from citedyn.platform.graph.managed.jars import install_jars, pinned_jars
 from citedyn.platform.graph.managed.java import find_java
+from citedyn.platform.graph.managed.procedures import ALLOWLIST, ALLOWLIST_SETTING
 
 SETTINGS = {
     "server.default_listen_address": "127.0.0.1",
@@ -20,6 +21,7 @@ SETTINGS = {
     "dbms.usage_report.enabled": "false",
     "client.allow_telemetry": "false",
     "dbms.security.procedures.unrestricted": "gds.*",
+    ALLOWLIST_SETTING: ALLOWLIST,
     # These keep an empty store at 2 MB instead of 515 MB.
     "db.tx_log.preallocate": "false",
     "db.tx_log.rotation.retention_policy": "keep_none",

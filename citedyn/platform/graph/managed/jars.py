@@ -59,9 +59,6 @@ def install_jars(jars: list[Jar]) -> Path:
     for part in ("lib", "plugins"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     with FileLock(folder / "download.lock"):
-        # A killed download would otherwise end up on the class path.
-        for leftover in folder.glob("*/.*.part.jar"):
-            leftover.unlink()
         if missing := [jar for jar in jars if not jar.is_intact(folder)]:
             _download(missing, folder)
     return folder

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from citedyn.errors import CitedynError
 from citedyn.files import atomic
 from citedyn.platform.graph.managed.installation import Installation, describe_failure
+from citedyn.platform.graph.managed.procedures import ALLOWLIST_SETTING
 from citedyn.progress import notify, progress
 
 USER = "neo4j"
@@ -56,6 +57,11 @@ class ManagedServer:
     @property
     def has_data(self) -> bool:
         return (self.data / "databases" / DATABASE).exists()
+
+    @property
+    def forbids_exports(self) -> bool:
+        """False for a server that release 0.1 started. The settings are written at each start."""
+        return ALLOWLIST_SETTING in (self.folder / "conf" / "neo4j.conf").read_text()
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
@@ -135,8 +141,7 @@ class ManagedServer:
         password = secrets.token_hex(16)
         self.installation.configure(self.folder)
         self.installation.admin(self.folder, "dbms", "set-initial-password", password)
-        with atomic(self.password_file) as scratch:
-            scratch.touch(mode=0o600)
+        with atomic(self.password_file, private=True) as scratch:
             scratch.write_text(password)
 
     def _launch(self) -> Running:
