@@ -1,11 +1,16 @@
 """What a loader yields: Arrow rows of one kind, from one file."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from citedyn.loaders.own_columns import OwnColumn
+
+BATCH_ROWS = 1 << 17
+_BATCH_COLUMNS = 10  # a wider table comes in fewer rows, so that a batch stays as large
 
 Kind = Literal["publications", "fallbacks", "citations", "sources", "aliases", "venues", "fields"]
 
@@ -47,18 +52,30 @@ ID_COLUMNS: dict[Kind, tuple[str, ...]] = {
 class Batch(NamedTuple):
     """Rows with some of the `COLUMNS` of their kind. Batches may come in any order.
 
-    `file` is the whole path, since a row is known by its file and its number.
+    `file` is the whole path, since a row is known by its file and its number. `own` describes
+    the user's own columns of publications, which `rows` has under `own_key(0)` and so on. It is
+    the same list in each of their batches.
     """
 
     kind: Kind
     file: Path
     rows: pa.Table
+    own: Sequence[OwnColumn] = ()
 
     @classmethod
     def of(cls, kind: Kind, file: Path, records: Iterable[Mapping[str, Any]]) -> "Batch":
         """A batch from dictionaries, whose ids, years and dates are text."""
         schema = pa.schema(COLUMNS[kind] | {"row": pa.int64()})
         return cls(kind, file, pa.Table.from_pylist(list(records), schema))
+
+
+def own_key(number: int) -> str:
+    """A user's name for a column need not be safe in SQL, so it is not used until the end."""
+    return f"own_{number}"
+
+
+def rows_per_batch(columns: int) -> int:
+    return max(BATCH_ROWS * _BATCH_COLUMNS // max(columns, _BATCH_COLUMNS), 1)
 
 
 def replaced(rows: pa.Table, **columns: pa.ChunkedArray) -> pa.Table:

@@ -1,5 +1,6 @@
 """From spooled pairs of ids to distinct pairs of ordinals."""
 
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,21 +9,28 @@ import pyarrow as pa
 
 from citedyn.loaders.report import MOST_EXAMPLES
 from citedyn.loaders.spool import Spool, parquet_writer
+from citedyn.loaders.unresolved import EARLIER_REFERENCES
 from citedyn.platform.staged import CITATIONS, SOURCES
 
 _BATCH_ROWS = 1 << 20
 
 
-class Directions(NamedTuple):
-    """How many citations were kept, and how many of them point each way in time."""
+class Matches(NamedTuple):
+    """What became of the citations."""
 
     kept: int
+    unmatched: int  # rows of the files that lack an end
+    # Of the distinct citations in the files: their number, and how many point each way in time.
+    stated: int
     earlier: int
     later: int
 
 
-def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -> Directions:
-    """Write the citations in order of citing and cited. Sorting brings repeats together."""
+def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -> Matches:
+    """Write the citations in order of citing and cited. Sorting brings repeats together.
+
+    Those of the view `earlier` that now have both ends are among them. Leaves the view `stated`.
+    """
     db = spool.db
     db.execute("CREATE VIEW stated AS FROM raw_citations ANTI JOIN superseded USING (place)")
     superseded = 0
@@ -33,8 +41,8 @@ def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -
             "SEMI JOIN superseded USING (place)",
         )
     pairs = db.sql("""
-        SELECT a.ordinal << 32 | b.ordinal AS pair, place
-        FROM stated JOIN ids a ON a.key = key_of(citing) JOIN ids b ON b.key = key_of(cited)
+        SELECT a.ordinal << 32 | b.ordinal AS pair, place FROM (FROM stated UNION ALL FROM earlier)
+        JOIN ids a ON a.key = key_of(citing) JOIN ids b ON b.key = key_of(cited)
         ORDER BY pair, place
     """).to_arrow_reader(_BATCH_ROWS)
 
@@ -42,30 +50,37 @@ def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -
         name: _Tally()
         for name in ("self_citations", "duplicate_citations", "citations_to_later_year")
     }
-    matched, kept, earlier, previous = 0, 0, 0, -1
+    totals: Counter[str] = Counter()
+    previous, earlier_place = -1, spool.first_place(EARLIER_REFERENCES)
     with parquet_writer(path, CITATIONS) as writer:
         for batch in pairs:
             pair, place = batch["pair"].to_numpy(), batch["place"].to_numpy()
             citing, cited = pair >> 32, pair & 0xFFFFFFFF
             own, repeat = citing == cited, np.diff(pair, prepend=previous) == 0
-            keep = ~own & ~repeat
+            keep, in_files = ~own & ~repeat, place != earlier_place
             made, received = years[citing], years[cited]
             dated = keep & (made > 0) & (received > 0)
-            findings = (own, repeat & ~own, dated & (received > made))
+            later = dated & (received > made)
+            findings = (own & (in_files | ~repeat), repeat & ~own & in_files, later)
             for tally, found in zip(tallies.values(), findings, strict=True):
                 tally.add(place[found], pair[found])
             writer.write_table(pa.table([citing[keep], cited[keep]], schema=CITATIONS))
-            matched, kept, previous = matched + len(pair), kept + int(keep.sum()), pair[-1]
-            earlier += int(np.sum(dated & (received < made)))
+            previous = pair[-1]
+            totals.update(
+                matched=int(in_files.sum()),
+                kept=int(keep.sum()),
+                stated=int(np.sum(keep & in_files)),
+                earlier=int(np.sum(dated & in_files & (received < made))),
+                later=int(np.sum(later & in_files)),
+            )
     for name, tally in tallies.items():
         tally.report(name, spool)
-    unmatched = spool.sizes["citations"] - superseded - matched
-    _report_unmatched(spool, unmatched, sliced)
-    return Directions(kept, earlier, tallies["citations_to_later_year"].count)
+    totals["unmatched"] = spool.sizes["citations"] - superseded - totals["matched"]
+    _report_unmatched(spool, totals["unmatched"], sliced)
+    return Matches(*(totals[name] for name in Matches._fields))
 
 
 def _report_unmatched(spool: Spool, count: int, sliced: bool) -> None:
-    """Only matches are stored, since a slice may match one citation in a thousand."""
     if not count:
         return
     examples = spool.db.execute(f"""
@@ -96,7 +111,7 @@ class _Tally:
         if not self.count:
             return
         ends = [divmod(pair, 1 << 32) for _, pair in self.first]
-        query = "SELECT ordinal, id FROM staged WHERE list_contains(?, ordinal)"
+        query = "SELECT ordinal, id FROM numbered WHERE list_contains(?, ordinal)"
         ids = dict(spool.db.execute(query, [np.ravel(ends).tolist()]).fetchall())
         examples = (
             spool.example(place, f"{ids[citing]} -> {ids[cited]}")

@@ -14,11 +14,11 @@ from pyarrow import csv as arrow_csv
 from pyarrow import parquet
 
 from citedyn.errors import CitedynError
+from citedyn.loaders.batches import BATCH_ROWS
 from citedyn.loaders.opening import BLOCK_BYTES, blaming, open_bytes
 from citedyn.loaders.report import Report
 from citedyn.progress import progress
 
-BATCH_ROWS = 1 << 17
 _LONGEST_HEADER = 1 << 20
 
 # Our name for a column, and the names it may have in a file, best first.
@@ -77,6 +77,9 @@ def read_columns(
                 f"{path} has no column {' or '.join(choices)}; its first line has: "
                 f"{', '.join(header)[:300]!r}. Check that it is the publisher's file, unchanged."
             )
+    report.ignore(
+        name.strip('"` ') for at, name in enumerate(header) if at not in positions.values()
+    )
     if is_parquet(path):
         return read_parquet(path, {column: header[at] for column, at in positions.items()})
     return read_delimited(
@@ -97,26 +100,32 @@ def read_parquet(path: Path, names: Mapping[str, str]) -> Iterator[pa.Table]:
     ):
         done = 0
         for batch in file.iter_batches(BATCH_ROWS, columns=list(set(names.values()))):
-            columns = {column: _as_text(batch[name], column) for column, name in names.items()}
+            columns = {column: as_text(batch[name], column) for column, name in names.items()}
             yield pa.table(columns | {"row": np.arange(len(batch)) + done + 1})
             done += len(batch)
             advance(len(batch))
 
 
-def _as_text(values: pa.Array, column: str) -> pa.Array:
+def as_text(values: pa.Array, column: str) -> pa.Array:
+    """Typed values as the text that a delimited file would hold. Authors stay lists."""
+    if pa.types.is_dictionary(values.type):
+        return as_text(values.dictionary_decode(), column)
     if pa.types.is_struct(values.type) and "name" in values.type.names:
-        return _as_text(pc.struct_field(values, "name"), column)
+        return as_text(pc.struct_field(values, "name"), column)
     if pa.types.is_list(values.type) or pa.types.is_large_list(values.type):
         starts = pc.subtract(values.offsets, values.offsets[0]).cast(pa.int32())
-        items = _as_text(values.values[values.offsets[0].as_py() :], column)
+        items = as_text(values.values[values.offsets[0].as_py() :], column)
         lists = pa.ListArray.from_arrays(starts, items, mask=values.is_null())
         return lists if column == "authors" else pc.binary_join(lists, "; ")
     if pa.types.is_floating(values.type):
         # As text, a large float has an exponent, and would match no integer id.
-        numbers = values.to_numpy(zero_copy_only=False)
+        numbers = values.cast(pa.float64()).to_numpy(zero_copy_only=False)
         missing = np.isnan(numbers)
-        if np.all(missing | (numbers % 1 == 0)):
-            values = pa.array(numbers, mask=missing).cast(pa.int64())
+        whole = (np.floor(numbers) == numbers) & (np.abs(numbers) < 2**63)
+        digits = pa.array(np.where(whole, numbers, 0).astype(np.int64), mask=missing)
+        if np.all(whole | missing):
+            return digits.cast(pa.string())
+        return pc.if_else(whole | missing, digits.cast(pa.string()), values.cast(pa.string()))
     return values.cast(pa.string())
 
 

@@ -1,10 +1,12 @@
 """Finding the header of a user's table, and which of its columns mean what."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.columns import Wanted, match_columns, plain_name
@@ -31,9 +33,32 @@ CITATION_COLUMNS: Wanted = {
     "cited": (*(f"cited {end}" for end in _ENDINGS), "to", "to id", "to node id",
               "target", "target id", "dst", "reference", "reference id", "ref", "ref id"),
 }  # fmt: skip
+_END_ID = r"cit(ing|ed).*(id|doi)"
 
-# The columns that a user named, by header or by number from 1.
-Chosen = Mapping[str, str]
+TableKind = Literal["publications", "citations"]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What a table must hold.
+
+    chosen: the columns that the user named, by header or by number from 1.
+    dated: whether publications need a year or a date. Corrections to stored ones do not.
+    own: headings that are known to be the user's own columns, whatever they look like.
+    """
+
+    kind: TableKind
+    chosen: Mapping[str, str] = field(default_factory=dict)
+    dated: bool = True
+    own: Collection[str] = ()
+
+    @property
+    def synonyms(self) -> Wanted:
+        return CITATION_COLUMNS if self.kind == "citations" else PUBLICATION_COLUMNS
+
+    @property
+    def needed(self) -> tuple[str, ...]:
+        return ("citing", "cited") if self.kind == "citations" else ("id", "year")[: 1 + self.dated]
 
 
 @dataclass(frozen=True)
@@ -57,42 +82,56 @@ def is_comment(cells: Sequence[str], width: int) -> bool:
     return first[:1] in ("#", "%") and (len(cells) != width or not first[1:2].isalnum())
 
 
-def match_header(cells: Sequence[str], synonyms: Wanted, chosen: Chosen) -> dict[str, int] | None:
+def match_header(cells: Sequence[str], expected: Expected) -> dict[str, int] | None:
     """The positions of our columns, if these cells are a header with all that a load needs."""
+    chosen = expected.chosen
     named = match_columns(cells, {column: [name] for column, name in chosen.items()})
     for column, name in chosen.items():
         if column not in named and name.isdecimal() and 1 <= int(name) <= len(cells):
             named[column] = int(name) - 1
-    free = ["" if position in named.values() else cell for position, cell in enumerate(cells)]
-    positions = match_columns(free, synonyms) | named
-    if synonyms is CITATION_COLUMNS:
-        if len(positions) == 1 and len(cells) == 2:
-            [(column, position)] = positions.items()
-            positions["cited" if column == "citing" else "citing"] = 1 - position
-        complete = len(positions) == 2
-    else:
-        complete = "id" in positions and ("year" in positions or "date" in positions)
-    return positions if complete and len(named) == len(chosen) else None
+    free = ["" if at in named.values() else cell for at, cell in enumerate(cells)]
+    positions = match_columns(free, expected.synonyms)
+    if expected.kind == "publications":
+        others = match_columns(
+            [cell * (cell not in expected.own) for cell in free], expected.synonyms
+        )
+        positions = {column: at for column, at in positions.items() if column == "id"} | others
+    positions |= named
+    if expected.kind == "citations" and len(positions) == 1 and len(cells) == 2:
+        [(column, position)] = positions.items()
+        positions["cited" if column == "citing" else "citing"] = 1 - position
+    found = {"year" if column == "date" else column for column in positions}
+    return positions if found >= set(expected.needed) and len(named) == len(chosen) else None
 
 
-def find_layout(sheets: Sequence[Sheet], synonyms: Wanted, chosen: Chosen) -> tuple[Sheet, Layout]:
+def typed_layout(file: Path, header: Sequence[str], expected: Expected) -> Layout:
+    """The layout of a table whose header is known. Two unknown columns are citing, then cited."""
+    positions = match_header(header, expected)
+    if not positions and expected.kind == "citations" and len(header) == 2 and not expected.chosen:
+        positions = {"citing": 0, "cited": 1}
+    if not positions:
+        raise _missing_columns(file, header, expected)
+    return _checked(file, Layout(header, positions, 0))
+
+
+def find_layout(sheets: Sequence[Sheet], expected: Expected) -> tuple[Sheet, Layout]:
     """The first reading of a file that has a header; for citations, else a bare edge list."""
     samples = [(sheet, list(islice(sheet.rows(), SAMPLE_ROWS))) for sheet in sheets]
+    chosen, are_citations = expected.chosen, expected.kind == "citations"
     numbered = bool(chosen) and all(name.isdecimal() for name in chosen.values())
-    if not (synonyms is CITATION_COLUMNS and numbered):
+    if not (are_citations and numbered):
         for sheet, rows in samples:
-            if layout := _headed(rows, synonyms, chosen):
-                _check_distinct(sheet.path, layout)
-                return sheet, layout
+            if layout := _headed(rows, expected):
+                return sheet, _checked(sheet.path, layout)
     usable = [sample for sample in samples if _body(sample[1])]
-    if synonyms is CITATION_COLUMNS:
+    if are_citations:
         # One workbook can hold both tables, and ids beside years would pass for citations.
         usable.sort(key=lambda sample: _lists_publications(*sample))
     sheet, rows = (usable or samples)[0]
     body = _body(rows)
     if not body:
         raise CitedynError(f"{sheet.path} has no rows of two or more columns. Check the file.")
-    if synonyms is CITATION_COLUMNS and (numbered or not chosen):
+    if are_citations and (numbered or not chosen):
         if not chosen and _starts_with_row_numbers(body):
             raise CitedynError(
                 f"{sheet.path} has no header, and its first column looks like row numbers. "
@@ -101,23 +140,48 @@ def find_layout(sheets: Sequence[Sheet], synonyms: Wanted, chosen: Chosen) -> tu
         layout = _edge_list(body, chosen)
         if layout:
             return sheet, layout
-    raise missing_columns(sheet.path, body[0][1], synonyms, chosen)
+    raise _missing_columns(sheet.path, body[0][1], expected)
 
 
-def missing_columns(
-    path: Path, header: Sequence[str], synonyms: Wanted, chosen: Chosen
-) -> CitedynError:
+def kind_of(header: Sequence[str]) -> TableKind | None:
+    """What a table that comes alone holds. Beside an id, `source` is a user's column."""
+    ours = match_columns(header, PUBLICATION_COLUMNS)
+    ends = match_columns(header, CITATION_COLUMNS)
+    names_an_end = any(re.fullmatch(_END_ID, plain_name(cell)) for cell in header)
+    if "id" in ours and (len(ours) > 1 or not (len(ends) == 2 or names_an_end)):
+        return "publications"
+    return "citations" if ends else None
+
+
+def kinds_held(sheets: Sequence[Sheet]) -> set[TableKind]:
+    """A file with no header that we know is an edge list, unless it is empty."""
+    kinds: set[TableKind] = set()
+    is_empty = True
+    for sheet in sheets:
+        rows = list(islice(sheet.rows(), SAMPLE_ROWS))
+        is_empty &= not any(_filled(cells) for _, cells in rows)
+        layout = _headed(rows, Expected("publications", dated=False)) or _headed(
+            rows, Expected("citations")
+        )
+        if layout and (kind := kind_of(layout.header)):
+            kinds.add(kind)
+            if not isinstance(sheet, Worksheet):
+                break
+    return kinds if kinds or is_empty else {"citations"}
+
+
+def _missing_columns(path: Path, header: Sequence[str], expected: Expected) -> CitedynError:
     present = f"Its columns are: {', '.join(header)[:300]!r}."
-    for column, name in chosen.items():
+    for column, name in expected.chosen.items():
         if not match_columns(header, {column: [name]}):
             return CitedynError(
                 f"{path} has no column {name!r}. {present} Check --{column}-column."
             )
-    found = match_columns(header, synonyms).keys() | chosen.keys()
-    needed = ("citing", "cited") if synonyms is CITATION_COLUMNS else ("id", "year")
-    lacking = [column for column in needed if column not in found] or list(needed)
+    found = match_columns(header, expected.synonyms).keys() | expected.chosen.keys()
+    found |= {"year"} if "date" in found else set()
+    lacking = [column for column in expected.needed if column not in found] or expected.needed
     hint = ""
-    if synonyms is PUBLICATION_COLUMNS and match_header(header, CITATION_COLUMNS, {}):
+    if expected.kind == "publications" and match_header(header, Expected("citations")):
         hint = " If these are the citations, give the publications first."
     return CitedynError(
         f"Cannot find the {' and '.join(lacking)} column in {path}. {present} Name it with "
@@ -125,7 +189,7 @@ def missing_columns(
     )
 
 
-def _headed(rows: Sequence[Row], synonyms: Wanted, chosen: Chosen) -> Layout | None:
+def _headed(rows: Sequence[Row], expected: Expected) -> Layout | None:
     body = _body(rows)
     if not body:
         return None
@@ -135,7 +199,7 @@ def _headed(rows: Sequence[Row], synonyms: Wanted, chosen: Chosen) -> Layout | N
             cells = cells[1:]
         # A comment or a title can hold the words of a header, but is seldom as wide as the rows.
         is_prose = _filled(cells) != width and (is_comment(cells, 0) or _filled(cells) < width - 1)
-        positions = None if is_prose else match_header(cells, synonyms, chosen)
+        positions = None if is_prose else match_header(cells, expected)
         if positions and "year" in positions and parse_date(cells[positions["year"]])[0]:
             return Layout([""] * len(cells), positions, number - 1)  # numbered, with no header
         if positions:
@@ -148,7 +212,7 @@ def _headed(rows: Sequence[Row], synonyms: Wanted, chosen: Chosen) -> Layout | N
 
 
 def _lists_publications(sheet: Sheet, rows: Sequence[Row]) -> bool:
-    return isinstance(sheet, Worksheet) and _headed(rows, PUBLICATION_COLUMNS, {}) is not None
+    return isinstance(sheet, Worksheet) and _headed(rows, Expected("publications")) is not None
 
 
 def _starts_with_row_numbers(body: Sequence[Row]) -> bool:
@@ -157,12 +221,12 @@ def _starts_with_row_numbers(body: Sequence[Row]) -> bool:
     return len(firsts) > 2 and firsts in counts
 
 
-def _edge_list(body: Sequence[Row], chosen: Chosen) -> Layout | None:
+def _edge_list(body: Sequence[Row], chosen: Mapping[str, str]) -> Layout | None:
     """Citing, then cited. Under an unknown header, that is assumed only of two columns."""
     (number, first), width = body[0], _filled(body[0][1])
     is_header = len(body) > 1 and not _has_digit(first) and _has_digit(body[1][1])
     blank = [""] * len(first)
-    positions = match_header(blank, CITATION_COLUMNS, chosen or {"citing": "1", "cited": "2"})
+    positions = match_header(blank, Expected("citations", chosen or {"citing": "1", "cited": "2"}))
     if not positions or (is_header and width > 2 and not chosen):
         return None
     return Layout(first, positions, number) if is_header else Layout(blank, positions, 0)
@@ -184,7 +248,7 @@ def _has_digit(cells: Sequence[str]) -> bool:
     return any(character.isdigit() for character in "".join(cells))
 
 
-def _check_distinct(path: Path, layout: Layout) -> None:
+def _checked(path: Path, layout: Layout) -> Layout:
     names = Counter(map(plain_name, layout.header))
     for column, position in layout.positions.items():
         name = plain_name(layout.header[position])
@@ -193,3 +257,4 @@ def _check_distinct(path: Path, layout: Layout) -> None:
                 f"{path} has more than one column called {layout.header[position]!r}. "
                 f"Rename those that are not the {column}."
             )
+    return layout

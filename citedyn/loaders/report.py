@@ -32,7 +32,12 @@ class Report:
         self.counts: dict[str, int] = dict.fromkeys(_ALWAYS_COUNTED, 0)
         self.files: dict[Path, int] = {}  # every file that was met, numbered in that order
         self._examples: dict[str, list[Example]] = {}
-        self.facts: dict[str, Any] = {}  # plain JSON values, shown as they are
+        # Plain JSON values, shown as they are.
+        self.facts: dict[str, Any] = {
+            "own_columns": {},
+            "renamed_columns": {},
+            "ignored_columns": [],
+        }
 
     def number(self, file: Path) -> int:
         return self.files.setdefault(file, len(self.files))
@@ -60,6 +65,12 @@ class Report:
     def note(self, name: str, file: Path, row: int | None, value: object) -> None:
         """Count one occurrence."""
         self.add(name, 1, [(file, row, value)])
+
+    def ignore(self, columns: Iterable[str]) -> None:
+        """Name columns that are not kept."""
+        self.facts["ignored_columns"] = list(
+            dict.fromkeys([*self.facts["ignored_columns"], *columns])
+        )
 
     def leave_out(
         self, name: str, file: Path, rows: pa.Table, unwanted: pa.ChunkedArray, *shown: str

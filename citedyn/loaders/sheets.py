@@ -33,9 +33,12 @@ class TextSheet:
     encoding: str
     quoted: bool
 
+    def lines(self) -> Generator[str, None, None]:
+        return _lines(self.path, self.encoding)
+
     def rows(self) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
-        with closing(_lines(self.path, self.encoding)) as lines:
+        with closing(self.lines()) as lines:
             yield from _parse(lines, self.delimiter)
 
 
@@ -46,7 +49,7 @@ class Worksheet:
 
     def rows(self) -> Iterator[Row]:
         for number, cells in enumerate(self.cells, 1):
-            yield number, [_cell_text(cell) for cell in cells]
+            yield number, [cell_text(cell) for cell in cells]
 
 
 Sheet = TextSheet | Worksheet
@@ -153,5 +156,5 @@ def _worksheets(path: Path) -> list[Sheet]:
         raise CitedynError(f"Cannot read {path}: {error}. Save it again as xlsx or CSV.") from error
 
 
-def _cell_text(cell: object) -> str:
+def cell_text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

@@ -12,13 +12,13 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from pyarrow import parquet
 
-from citedyn.loaders.batches import COLUMNS, ID_COLUMNS, Batch, Kind, replaced
+from citedyn.loaders.batches import BATCH_ROWS, COLUMNS, ID_COLUMNS, Batch, Kind, own_key, replaced
 from citedyn.loaders.dates import year_and_date
+from citedyn.loaders.own_columns import OwnColumn
 from citedyn.loaders.report import MOST_EXAMPLES, Example, Report
 
 LONGEST_ID_BYTES = 1000
 _ROW_BITS = 40
-_ROW_GROUP_ROWS = 1 << 17
 
 
 def parquet_writer(path: Path, schema: pa.Schema) -> parquet.ParquetWriter:
@@ -34,24 +34,31 @@ class Spool:
     def __init__(self, db: DuckDBPyConnection, folder: Path, report: Report) -> None:
         self.db, self.folder, self.report = db, folder, report
         self.sizes: Counter[str] = Counter()
+        self.own: dict[str, OwnColumn] = {}  # by their keys in `raw_publications`
 
     def fill(self, batches: Iterable[Batch]) -> None:
         paths = {kind: self.folder / f"raw_{kind}.parquet" for kind in COLUMNS}
         with ExitStack() as stack:
-            writers = {
-                kind: stack.enter_context(parquet_writer(path, _schema(kind)))
-                for kind, path in paths.items()
-            }
+            writers: dict[Kind, parquet.ParquetWriter] = {}
             for batch in batches:
                 if len(batch.rows) and len(rows := self._tidy(batch)):
-                    writers[batch.kind].write_table(rows, _ROW_GROUP_ROWS)
+                    if batch.kind not in writers:
+                        writer = parquet_writer(paths[batch.kind], rows.schema)
+                        writers[batch.kind] = stack.enter_context(writer)
+                        self.own |= {own_key(n): column for n, column in enumerate(batch.own)}
+                    writers[batch.kind].write_table(rows, BATCH_ROWS)
                     self.sizes[batch.kind] += len(rows)
         for kind, path in paths.items():
+            if kind not in writers:
+                parquet_writer(path, _schema(kind)).close()
             self.attach(f"raw_{kind}", path)
 
     def attach(self, view: str, path: Path) -> None:
         pattern = "".join(f"[{c}]" if c in "*?[" else c for c in str(path))  # DuckDB globs paths
         self.db.read_parquet(pattern, hive_partitioning=False).create_view(view)
+
+    def first_place(self, file: Path) -> int:
+        return self.report.number(file) << _ROW_BITS
 
     def example(self, place: int, value: object) -> Example:
         file, row = divmod(int(place), 1 << _ROW_BITS)
@@ -66,7 +73,7 @@ class Spool:
         return count
 
     def _tidy(self, batch: Batch) -> pa.Table:
-        kind, file, given = batch
+        kind, file, given, own = batch
         ids = ID_COLUMNS[kind]
         columns = {}
         for name, type_ in (COLUMNS[kind] | {"row": pa.int64()}).items():
@@ -76,7 +83,7 @@ class Spool:
                 columns[name] = given[name].cast(type_)
             else:
                 columns[name] = _blank_as_null(given[name].cast(type_), trim=name != "title")
-        rows = pa.table(columns)
+        rows = pa.table(columns | {own_key(n): given[own_key(n)] for n in range(len(own))})
         rows = replaced(rows, **{name: pc.utf8_trim_whitespace(rows[name]) for name in ids})
         unusable = reduce(pc.or_, (_is_no_id(rows[name]) for name in ids))
         rows = self.report.leave_out("malformed_rows", file, rows, unusable, *ids)
@@ -85,8 +92,9 @@ class Spool:
             if kind == "publications":
                 self._count_shortened(file, rows, year, date)
             rows = replaced(rows, year=year, date=date)
-        index = self.report.number(file)
-        place = np.asarray(pc.fill_null(rows["row"], 0)) + (index << _ROW_BITS)
+        tidied = {own_key(n): c.tidy(rows[own_key(n)].combine_chunks()) for n, c in enumerate(own)}
+        rows = replaced(rows, **tidied)
+        place = np.asarray(pc.fill_null(rows["row"], 0)) + self.first_place(file)
         return rows.drop_columns("row").append_column("place", pa.array(place))
 
     def _count_shortened(

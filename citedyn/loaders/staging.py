@@ -1,31 +1,37 @@
 """Turning any format's files into a clean corpus on disk, with its load report."""
 
 import inspect
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from citedyn.errors import CitedynError
 from citedyn.loaders import FORMATS
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.citations import Directions, stage_citations, stage_sources
+from citedyn.loaders.citations import Matches, stage_citations, stage_sources
+from citedyn.loaders.frames import Source
 from citedyn.loaders.publications import stage_publications
 from citedyn.loaders.report import RefusedLoadError, Report
 from citedyn.loaders.slices import MEANINGS, WHOLE, Slice
 from citedyn.loaders.spool import Spool
+from citedyn.loaders.unresolved import count_linked, gather_earlier, stage_unresolved
 from citedyn.loaders.workspace import engine
-from citedyn.platform.staged import Staged
+from citedyn.platform.staged import Base, Staged
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
 # With this many citations to later years, outnumbering those to earlier ones, the columns are
 # swapped even if most citations stay within a year.
 _TELLING_LATER_CITATIONS = 20
+# An addition may be a citation or two that were missed, and those may well point to a later year.
+_FEWEST_SWAPPED_ADDITIONS = 3
+_NOTHING_STORED = Base(pa.array([], pa.string()), np.empty(0, np.int32))
 
 
 def loader(format: str) -> ModuleType:
@@ -34,9 +40,12 @@ def loader(format: str) -> ModuleType:
     return import_module(f"citedyn.loaders.{format}")
 
 
-def check_request(format: str, paths: Sequence[Path], part: Slice, options: Iterable[str]) -> None:
+def check_request(
+    format: str, paths: Sequence[Source], part: Slice, options: Iterable[str]
+) -> None:
     """Refuse at once what is sure to fail."""
-    accepted = inspect.signature(loader(format).read).parameters
+    module = loader(format)
+    accepted = inspect.signature(module.read).parameters
     for option in options:
         if option not in accepted:
             flag = "--" + option.replace("_", "-")
@@ -44,81 +53,115 @@ def check_request(format: str, paths: Sequence[Path], part: Slice, options: Iter
     if not paths:
         raise CitedynError(f"Give the files of the {format} release, or their folder.")
     for path in paths:
-        if not path.exists():
+        if not isinstance(path, Source):
+            raise CitedynError(f"Cannot load a {type(path).__name__}. Give a path or a DataFrame.")
+        if not isinstance(path, Path):
+            if not getattr(module, "TAKES_FRAMES", False):
+                raise CitedynError(f"The {format} format reads files. Load DataFrames as a table.")
+        elif not path.exists():
             raise CitedynError(f"There is no file or folder {path}. Check the path.")
-        if not path.is_dir() and not path.is_file():
+        elif not path.is_dir() and not path.is_file():
             raise CitedynError(f"{path} is a pipe or a device. Save its content as a file first.")
-    lacks = getattr(loader(format), "lacks", None)
+    lacks = getattr(module, "lacks", None)
     for column, names in part.names.items():
         if names and lacks and (remedy := lacks(paths).get(column)):
             raise CitedynError(f"These files name no {MEANINGS[column]}. {remedy}")
 
 
-@contextmanager
 def stage(
-    format: str, paths: Sequence[Path], part: Slice = WHOLE, **options: Any
-) -> Iterator[Staged]:
-    """Read and clean a release. The staged files last until the block ends."""
+    format: str,
+    paths: Sequence[Source],
+    part: Slice = WHOLE,
+    *,
+    derived: Collection[str] = (),
+    base: Base | None = None,
+    **options: Any,
+) -> AbstractContextManager[Staged]:
+    """Read and clean a release, for a `with` block. The staged files last until it ends.
+
+    The request is checked by this call, and the files are read when the block starts.
+
+    derived: the names of the properties that we compute, which a user's columns may not have.
+    base: the stored corpus that the files are added to.
+    """
     check_request(format, paths, part, options)
     report = Report()
-    report.facts["format"] = format
-    with stage_batches(loader(format).read(paths, report, **options), report, part) as staged:
-        yield staged
+    report.facts = {"format": format, **report.facts}
+    read = loader(format).read
+    accepted = inspect.signature(read).parameters
+    options |= {k: v for k, v in {"derived": derived, "base": base}.items() if k in accepted}
+    return stage_batches(read(paths, report, **options), report, part, base)
 
 
 @contextmanager
 def stage_batches(
-    batches: Iterable[Batch], report: Report, part: Slice = WHOLE
+    batches: Iterable[Batch], report: Report, part: Slice = WHOLE, base: Base | None = None
 ) -> Iterator[Staged]:
     with scratch_folder() as folder:
-        publications, citations, sources = (
-            folder / f"{name}.parquet" for name in ("publications", "citations", "sources")
+        publications, citations, sources, unresolved = (
+            folder / f"{name}.parquet"
+            for name in ("publications", "citations", "sources", "unresolved")
         )
         with engine(folder) as db:
             spool = Spool(db, folder, report)
             spool.fill(batches)
             with progress("Merging publications"):
-                years = stage_publications(spool, part, publications)
+                years = stage_publications(spool, part, base or _NOTHING_STORED, publications)
             with progress("Matching citations"):
-                directions = stage_citations(spool, years, citations, sliced=bool(part))
-            dated = years[years > 0]
+                gather_earlier(spool, base.unresolved if base else None)
+                matches = stage_citations(spool, years.by_ordinal, citations, sliced=bool(part))
+            dated = years.staged[years.staged > 0]
             report.facts |= {
-                "publications": len(years),
-                "citations": directions.kept,
+                "publications": len(years.staged),
+                "citations": matches.kept,
                 "first_year": int(dated[0]) if len(dated) else None,
                 "last_year": int(dated[-1]) if len(dated) else None,
+                "unresolved": 0,
             }
+            if base:
+                report.facts["linked_earlier_references"] = count_linked(spool)
             if has_sources := spool.sizes["sources"] > 0:
                 report.facts["sources"] = stage_sources(spool, sources)
-            if fault := _fault(spool, years, directions):
+            if fault := _fault(spool, years.staged, matches, adding=base is not None):
                 raise RefusedLoadError(fault, report)
+            if matches.unmatched or (base and base.unresolved):
+                with progress("Keeping unmatched references"):
+                    report.facts["unresolved"] = stage_unresolved(spool, unresolved, bool(part))
         for raw in folder.glob("raw_*"):
             raw.unlink()
-        yield Staged(publications, citations, sources if has_sources else None, report.as_dict())
+        yield Staged(
+            publications,
+            citations,
+            sources if has_sources else None,
+            report.as_dict(),
+            unresolved if report.facts["unresolved"] else None,
+        )
 
 
-def _fault(spool: Spool, years: np.ndarray, directions: Directions) -> str | None:
+def _fault(spool: Spool, years: np.ndarray, matches: Matches, adding: bool) -> str | None:
     """Why the result cannot be what the user meant, if it cannot."""
-    report, (kept, earlier, later) = spool.report, directions
+    report, (_, _, stated, earlier, later) = spool.report, matches
     malformed = report.counts["malformed_rows"]
     unread = f" {malformed:,} rows are malformed.{report.first('malformed_rows')}" * bool(malformed)
-    for kind in ("publications", "citations"):
-        if not spool.sizes[kind]:
-            return f"The files hold no {kind}.{unread} Check that they are the right ones."
-    if not len(years):
+    absent = [kind for kind in ("publications", "citations") if not spool.sizes[kind]]
+    if len(absent) > adding:
+        kinds = " and no ".join(absent)
+        return f"The files hold no {kinds}.{unread} Check that they are the right ones."
+    if spool.sizes["publications"] and not len(years):
         [(first, last)] = spool.db.execute("SELECT min(year), max(year) FROM records").fetchall()
         span = f"run from {first} to {last}" if first else "have no years"
         return f"No publication lies in the slice: widen it. The publications {span}."
-    if not years.any():
+    if not adding and not years.any():
         return (
             f"No publication has a year that can be read.{report.first('undated_publications')} "
             "Years need four digits, as in 2008 or 2008-06-13. For a table, check --year-column."
         )
-    if not kept:
+    if not adding and not stated:
         return f"No citation joins two of the {len(years):,} publications. {_why_unmatched(spool)}"
-    if later > earlier and (later > kept / 2 or later >= _TELLING_LATER_CITATIONS):
+    are_most = later > stated / 2 and (not adding or later >= _FEWEST_SWAPPED_ADDITIONS)
+    if later > earlier and (are_most or later >= _TELLING_LATER_CITATIONS):
         return (
-            f"{later:,} of {kept:,} citations point to a later year, so the citing and cited "
+            f"{later:,} of {stated:,} citations point to a later year, so the citing and cited "
             f"columns look swapped.{report.first('citations_to_later_year')} For a table, name "
             "them with --citing-column and --cited-column, by header or as 2 and 1."
         )

@@ -1,39 +1,39 @@
 """Any table of publications, with a table of citing and cited ids."""
 
 import codecs
-from collections.abc import Iterator, Sequence
-from functools import partial, reduce
-from pathlib import Path
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import reduce
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
-from citedyn.loaders import headers, sheets
-from citedyn.loaders.batches import ID_COLUMNS, Batch, Kind, replaced, without_point_zero
-from citedyn.loaders.columns import (
-    BATCH_ROWS,
-    Dialect,
-    from_cells,
-    is_parquet,
-    read_delimited,
-    read_header,
-    read_parquet,
-)
-from citedyn.loaders.headers import Chosen, Layout
+from citedyn.loaders import exports
+from citedyn.loaders.batches import ID_COLUMNS, Batch, replaced, without_point_zero
+from citedyn.loaders.cell_types import MISSING
+from citedyn.loaders.frames import Source
+from citedyn.loaders.headers import Expected, Layout, TableKind
+from citedyn.loaders.own_columns import MOST_OWN_COLUMNS, Name, name_columns
 from citedyn.loaders.report import Report
+from citedyn.loaders.sheets import TextSheet
+from citedyn.loaders.user_tables import CellTable, UserTable, kinds_held, open_table
+from citedyn.platform.staged import Base
 
 SYSTEM = "science"
+TAKES_FRAMES = True
 
-_SYNONYMS = {"publications": headers.PUBLICATION_COLUMNS, "citations": headers.CITATION_COLUMNS}
-# What tools write for a missing value, and what people write under the last row.
-_NOT_IDS = ("-", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "Total", "TOTAL")
+_NOT_IDS = (*MISSING, "Total", "TOTAL")  # people write the last two under the last row
+_PANDAS_ROW_LABELS = "__index_level_"  # how Parquet files name an index that has no name
 
 
 def read(
-    paths: Sequence[Path],
+    paths: Sequence[Source],
     report: Report,
     *,
+    derived: Collection[str] = (),
+    base: Base | None = None,
     encoding: str = "utf-8",
     id_column: str | None = None,
     year_column: str | None = None,
@@ -43,17 +43,8 @@ def read(
     citing_column: str | None = None,
     cited_column: str | None = None,
 ) -> Iterator[Batch]:
-    if len(paths) != 2:
-        raise CitedynError(
-            "The table format takes two files: the publications, then the citations."
-        )
-    try:
-        "".encode(encoding)
-    except LookupError as error:
-        raise CitedynError(f"There is no encoding {encoding!r}. Try cp1252 or utf-16.") from error
-    if codecs.lookup(encoding).name == "utf-8":
-        encoding = "utf-8-sig"
-    named: dict[Kind, dict[str, str | None]] = {
+    encoding = _checked(encoding)
+    named: dict[TableKind, dict[str, str | None]] = {
         "publications": {
             "id": id_column,
             "year": year_column,
@@ -63,94 +54,118 @@ def read(
         },
         "citations": {"citing": citing_column, "cited": cited_column},
     }
-    tables = []  # both headers are checked before either file is read
-    for path, (kind, names) in zip(paths, named.items(), strict=True):
-        chosen = {column: str(name) for column, name in names.items() if name is not None}
-        layout, parts = _open(path, kind, chosen, encoding, report)
-        report.facts.setdefault("columns", {}).update(layout.described())
-        tables.append((kind, path, layout, parts))
-    for kind, file, layout, parts in tables:
+    chosen = {
+        kind: {column: str(name) for column, name in names.items() if name is not None}
+        for kind, names in named.items()
+    }
+    tables: dict[TableKind, UserTable] = {}  # both headers are checked before either file is read
+    for kind, source in _sources(paths, chosen, base is not None, encoding).items():
+        expected = Expected(kind, chosen[kind], base is None, base.own_columns if base else ())
+        tables[kind] = open_table(source, expected, encoding)
+        report.facts.setdefault("columns", {}).update(tables[kind].layout.described())
+    for kind, table in tables.items():
+        is_exported = _is_exported_text(table, tables.get("publications"))
+        own, parts = table.read(_own_names(kind, table.layout, derived, report), report)
         for rows in parts:
-            yield Batch(kind, file, _clean(rows, kind, file, layout, report))
+            if is_exported:
+                texts = (name for name in rows.column_names if name != "row")
+                rows = replaced(rows, **{n: exports.without_apostrophes(rows[n]) for n in texts})
+            yield Batch(kind, table.file, _clean(rows, kind, table, report), own)
 
 
-def _open(
-    path: Path, kind: Kind, chosen: Chosen, encoding: str, report: Report
-) -> tuple[Layout, Iterator[pa.Table]]:
-    synonyms = _SYNONYMS[kind]
-    if is_parquet(path):
-        header = read_header(path, Dialect())
-        positions = headers.match_header(header, synonyms, chosen)
-        if positions is None:
-            raise headers.missing_columns(path, header, synonyms, chosen)
-        names = {column: header[position] for column, position in positions.items()}
-        return Layout(header, positions, 0), read_parquet(path, names)
-
-    sheet, layout = headers.find_layout(sheets.readings(path, encoding), synonyms, chosen)
-    report.add("comment_or_empty_rows", max(layout.skip - 1, 0))
-    fit = partial(_fit, layout=layout, file=path, report=report)
-    if (
-        kind == "citations"
-        and isinstance(sheet, sheets.TextSheet)
-        and (len(layout.header) == 2 or not sheet.quoted)
-    ):
-        # Edge lists are long and hold no prose, so Arrow splits their lines. It is blind to quotes
-        # here, since it would let a stray one swallow the rows that follow.
-        return layout, read_delimited(
-            path,
-            Dialect(sheet.delimiter, quote=None, encoding=encoding),
-            layout.positions,
-            len(layout.header),
-            layout.skip,
-            repair=lambda row, text: fit(row, sheets.split_line(text, sheet.delimiter)),
-        )
-
-    def parts() -> Iterator[pa.Table]:
-        rows = {}
-        for number, cells in sheet.rows():
-            if number > layout.skip and (fitted := fit(number, cells)):
-                rows[number] = fitted
-            if len(rows) == BATCH_ROWS:
-                yield from_cells(rows, layout.positions)
-                rows = {}
-        yield from_cells(rows, layout.positions)
-
-    return layout, parts()
+def _checked(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except LookupError as error:
+        raise CitedynError(f"There is no encoding {encoding!r}. Try cp1252 or utf-16.") from error
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
-def _fit(
-    row: int, cells: list[str], layout: Layout, file: Path, report: Report
-) -> list[str] | None:
-    """The cells at the width of the header. Only empty or optional ones may be cut or added."""
-    width = len(layout.header)
-    if headers.is_comment(cells, width) or not "".join(cells).strip():
-        report.note("comment_or_empty_rows", file, row, " ".join(cells).strip())
-        return None
-    if len(cells) == width:
-        return cells
-    missing = {column for column, position in layout.positions.items() if position >= len(cells)}
-    if "".join(cells[width:]).strip() or missing & {"id", "year", "date", "citing", "cited"}:
-        report.note("malformed_rows", file, row, ", ".join(cells))
-        return None
-    return cells + [""] * (width - len(cells))
+def _sources(
+    paths: Sequence[Source],
+    chosen: Mapping[TableKind, Mapping[str, str]],
+    adding: bool,
+    encoding: str,
+) -> dict[TableKind, Source]:
+    """Which table is which. An addition may have only one of them."""
+    if len(paths) == 2:
+        both = zip(chosen, paths, strict=True)
+        return {kind: path for kind, path in both if not adding or kinds_held(path, encoding)}
+    if len(paths) == 1 and adding:
+        kinds = kinds_held(paths[0], encoding)
+        if kinds and len(kinds) == 1:
+            kinds = {kind for kind, names in chosen.items() if names} or kinds
+        return {kind: paths[0] for kind in chosen if kind in kinds}
+    raise CitedynError("The table format takes two files: the publications, then the citations.")
 
 
-def _clean(rows: pa.Table, kind: Kind, file: Path, layout: Layout, report: Report) -> pa.Table:
-    ids = ID_COLUMNS[kind]
+def _own_names(
+    kind: TableKind, layout: Layout, derived: Collection[str], report: Report
+) -> dict[int, Name]:
+    """The user's columns by position. Those that are left out are reported."""
+    rest = {
+        at: name for at, name in enumerate(layout.header) if at not in layout.positions.values()
+    }
+    computed = exports.derived_columns(layout.header, derived)
+    own = [
+        at
+        for at, name in rest.items()
+        if kind == "publications" and name not in computed
+        if not name.startswith(_PANDAS_ROW_LABELS)
+    ][:MOST_OWN_COLUMNS]
+    report.ignore(name.strip() or f"column {at + 1}" for at, name in rest.items() if at not in own)
+    return name_columns({at: rest[at] for at in own}, derived)
+
+
+def _is_exported_text(table: UserTable, publications: UserTable | None) -> bool:
+    """Two columns are too few to recognise, so citations need our quoting or our publications."""
+    if not isinstance(table, CellTable):
+        return False
+    if table is publications:
+        return exports.is_export(table.layout.header)
+    return (isinstance(table.sheet, TextSheet) and exports.is_as_written(table.sheet)) or (
+        publications is not None and _is_exported_text(publications, publications)
+    )
+
+
+def _clean(rows: pa.Table, kind: TableKind, table: UserTable, report: Report) -> pa.Table:
+    ids, file, layout = ID_COLUMNS[kind], table.file, table.layout
     texts = [name for name in (*ids, "title") if name in rows.column_names]
     rows = replaced(rows, **{name: pc.utf8_trim(rows[name], " \xa0") for name in texts})
     if kind == "citations":
-        rows = replaced(rows, **{name: pc.ascii_trim(rows[name], '" ') for name in ids})
         empty = pc.and_(*(pc.equal(rows[name], "") for name in ids))
         remark = pc.or_(pc.equal(rows["citing"], "#"), pc.starts_with(rows["citing"], "# "))
         rows = report.leave_out("comment_or_empty_rows", file, rows, pc.or_(empty, remark), *ids)
     # A header can come again where files were joined.
     titles = [title for name in ids if (title := layout.header[layout.positions[name]].strip())]
-    not_ids = pa.array([*_NOT_IDS, *titles])
+    not_ids = pa.array([*_NOT_IDS, *(titles if isinstance(table, CellTable) else ())])
     unusable = reduce(pc.or_, (pc.is_in(rows[name], not_ids) for name in ids))
     rows = report.leave_out("malformed_rows", file, rows, unusable, *ids)
-    if "authors" in rows.column_names and pa.types.is_string(rows["authors"].type):
-        listed = pc.utf8_trim(rows["authors"], "; ")
-        listed = pc.if_else(pc.equal(listed, ""), None, listed)
-        rows = replaced(rows, authors=pc.split_pattern_regex(listed, r"\s*;[\s;]*"))
+    if "authors" in rows.column_names:
+        rows = replaced(rows, authors=_authors(rows["authors"]))
     return without_point_zero(rows, *ids)
+
+
+def _authors(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Lists of names, from lists, from JSON lists, or from names between semicolons."""
+    if pa.types.is_list(cells.type):
+        if not pc.list_flatten(cells).null_count:
+            return cells
+        lists = cells.to_pylist()
+    else:
+        listed = pc.utf8_trim(cells, "; ")
+        split = pc.split_pattern_regex(
+            pc.if_else(pc.equal(listed, ""), None, listed), r"\s*;[\s;]*"
+        )
+        if not pc.any(pc.starts_with(listed, "[")).as_py():
+            return split
+        lists = list(map(_json_names, listed.to_pylist(), split.to_pylist()))
+    present = ([name for name in names or () if name is not None] or None for names in lists)
+    return pa.chunked_array([pa.array(present, pa.list_(pa.string()))])
+
+
+def _json_names(cell: str | None, otherwise: list[str] | None) -> list[str] | None:
+    with suppress(ValueError, RecursionError):
+        if cell and cell[0] == "[" and all(isinstance(n, str) for n in json.loads(cell)):
+            return json.loads(cell)
+    return otherwise

@@ -1,5 +1,6 @@
 """A cleaned corpus on disk, ready for the graph: where loaders end and ingest begins."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ SYSTEM_LABELS = {"science": "Paper", "law": "Case", "patents": "Patent"}
 
 # `ordinal` counts from 0 in the order of (year with the undated last, id), as the rows do.
 # `date` is ISO text, as precise as the source: 1966, 1966-06 or 1966-06-13.
+# The user's own columns follow these, in types that Neo4j can hold.
 PUBLICATIONS = pa.schema(
     [
         ("ordinal", pa.int64()),
@@ -37,16 +39,41 @@ SOURCES = pa.schema(
         ("score", pa.float64()),
     ]
 )
+# Distinct pairs of ids, of which at least one is no publication's.
+UNRESOLVED = pa.schema([("citing", pa.string()), ("cited", pa.string())])
+
+
+@dataclass(frozen=True)
+class Base:
+    """A stored corpus that files are added to.
+
+    A staged record whose id is in `ids` has that position as its ordinal, and that spelling. New
+    records are numbered from `len(ids)`. Citations and sources may join either kind.
+
+    years: by position in `ids`, with 0 for the undated.
+    unresolved: the references that earlier loads could not link.
+    own_columns: the names of the user's columns. A table that corrects one called `topic` or
+        `name` is then not taken to give fields or titles.
+    """
+
+    ids: pa.Array
+    years: np.ndarray
+    unresolved: Path | None = None
+    own_columns: Collection[str] = ()
 
 
 @dataclass(frozen=True)
 class Staged:
-    """Parquet files in the schemas above, and the load report as plain JSON values."""
+    """Parquet files in the schemas above, and the load report as plain JSON values.
+
+    `sources` and `unresolved` are None when there are none.
+    """
 
     publications: Path
     citations: Path
     sources: Path | None = None
     report: dict[str, Any] = field(default_factory=dict)
+    unresolved: Path | None = None
 
 
 def stage_arrays(corpus: Corpus, folder: Path, described: pd.DataFrame | None = None) -> Staged:

@@ -15,6 +15,8 @@ class Result:
     citations: set
     sources: list
     report: dict
+    table: object
+    unresolved: list
 
     @property
     def counts(self):
@@ -27,9 +29,17 @@ class Result:
         return [example["row"] for example in self.report["examples"][count]]
 
 
+def unresolved_pairs(staged):
+    rows = parquet.read_table(staged.unresolved).to_pylist() if staged.unresolved else []
+    assert len(rows) == staged.report["unresolved"]
+    return [(row["citing"], row["cited"]) for row in rows]
+
+
 def read_back(staged):
     publications, citations = map(parquet.read_table, (staged.publications, staged.citations))
-    assert publications.schema == PUBLICATIONS
+    own = publications.column_names[len(PUBLICATIONS) :]
+    assert publications.drop_columns(own).schema == PUBLICATIONS
+    assert own == list(staged.report["own_columns"])
     assert citations.schema == CITATIONS
     assert publications["ordinal"].to_pylist() == list(range(len(publications)))
     ids = publications["id"].to_pylist()
@@ -42,6 +52,8 @@ def read_back(staged):
         pairs,
         [(ids[row["paper"]], ids[row["source"]], row["origin"], row["score"]) for row in sources],
         staged.report,
+        publications,
+        unresolved_pairs(staged),
     )
 
 

@@ -150,8 +150,8 @@ def test_named_columns(load):
     )
     assert result.citations == {("b", "a")}
     assert [list(row.values())[1:] for row in result.publications.values()] == [
-        ["a", 1990, None, "T", None, None, ["Ada", "Bo"]],
-        ["b", 1995, None, "U", None, None, None],
+        ["a", 1990, None, "T", None, None, ["Ada", "Bo"], 1],
+        ["b", 1995, None, "U", None, None, None, 2],
     ]
 
 

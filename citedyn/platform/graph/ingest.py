@@ -24,7 +24,7 @@ from citedyn.platform.graph.locks import lock
 from citedyn.platform.graph.schema import STORE_FORMAT
 from citedyn.platform.graph.store import Store, connect, in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
-from citedyn.platform.staged import SYSTEM_LABELS, Staged
+from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
 from citedyn.progress import progress
 
 _NAME = re.compile(r"\w[\w .-]{0,99}")
@@ -165,7 +165,8 @@ def _each_batch(
     work: Callable[[dict[str, np.ndarray]], None], path: Path, size: int, description: str
 ) -> None:
     def send(batch: Any) -> int:
-        work({name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names})
+        names = batch.schema.names[: len(PUBLICATIONS)]  # without the user's own columns
+        work({name: batch[name].to_numpy(zero_copy_only=False) for name in names})
         return len(batch)
 
     with parquet.ParquetFile(path) as file, progress(description, file.metadata.num_rows) as step:

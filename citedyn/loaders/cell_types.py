@@ -1,0 +1,82 @@
+"""Which type a column of text cells can take without losing anything."""
+
+import json
+from collections.abc import Callable
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# What R, pandas, spreadsheets and databases write for a missing value.
+MISSING = ("-", "NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null", "None")
+
+# Reads cells as one type, and raises ValueError if one of them is of another.
+Reading = Callable[[pa.Array], pa.Array]
+
+# A spreadsheet keeps 15 digits, so longer runs are codes rather than quantities.
+_WHOLE = r"(0|-?[1-9]\d{0,14})"
+_FRACTION = r"-?(0|[1-9]\d{0,14})?\.\d+"
+# Without a point or a sign, as in 12e3, an exponent is likelier to be part of a code.
+_NUMBER = rf"{_WHOLE}|-0|{_WHOLE}[eE][-+]\d\d?|{_FRACTION}([eE][-+]?[0-2]?\d?\d)?|-?[iI]nf"
+_ARXIV_ID = r"\d\d(0[1-9]|1[0-2])\.\d{4,5}"  # its last zeros matter
+_DATE = r"[1-9]\d{3}-\d\d-\d\d"
+_TIME = r"[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?"
+# Seventeen significant digits tell all doubles apart, so a longer number would be rounded.
+_TOO_PRECISE = r"^[^eE]*[1-9](\.?\d){16}[\d.]*[1-9]"
+_ITEM_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
+
+
+def without_missing(cells: pa.Array) -> pa.Array:
+    return pc.if_else(pc.is_in(cells, pa.array(MISSING)), None, cells)
+
+
+def _matching(pattern: str, type_: pa.DataType, cells: pa.Array) -> pa.Array:
+    if pc.all(pc.match_substring_regex(cells, f"^({pattern})$")).as_py() is False:
+        raise ValueError(f"not all {type_}")
+    return cells.cast(type_)
+
+
+def _numbers(cells: pa.Array) -> pa.Array:
+    numbers = _matching(_NUMBER, pa.float64(), cells)
+    if pc.any(pc.match_substring_regex(cells, _TOO_PRECISE)).as_py():
+        raise ValueError("too many digits")
+    return numbers
+
+
+def _lists(item: type, cells: pa.Array) -> pa.Array:
+    """JSON lists, as exports write them."""
+    allowed = {int, float} if item is float else {item}
+    try:
+        _matching(r"(?s)\[.*\]", pa.string(), cells)
+        lists = [cell and json.loads(cell, parse_constant=str) for cell in cells.to_pylist()]
+        if any(type(value) not in allowed for values in lists for value in values or ()):
+            raise ValueError(f"not all {item}")
+        return pa.array(lists, pa.list_(_ITEM_TYPES[item]))
+    except (OverflowError, RecursionError) as error:
+        raise ValueError(error) from error
+
+
+_BOOLEANS = partial(_matching, "(?i)true|false", pa.bool_())
+_TIMES: tuple[Reading, ...] = (
+    partial(_matching, _DATE, pa.date32()),
+    partial(_matching, f"{_DATE}({_TIME})?", pa.timestamp("us")),
+    partial(_matching, rf"{_DATE}{_TIME}(Z|[-+]\d\d(:?\d\d)?)", pa.timestamp("us", "UTC")),
+)
+
+# In each of these, the first reading that fits every cell wins.
+LISTS: tuple[Reading, ...] = tuple(partial(_lists, item) for item in (str, int, float, bool))
+ANY_CELLS: tuple[Reading, ...] = (
+    partial(_matching, _WHOLE, pa.int64()),
+    partial(_matching, _ARXIV_ID, pa.string()),
+    _numbers,
+    _BOOLEANS,
+    *_TIMES,
+    *LISTS,
+)
+# Cells that are known not to be text, so that digits are a number however many they are.
+VALUES: tuple[Reading, ...] = (
+    partial(_matching, r"-?\d+", pa.int64()),
+    partial(_matching, ".*", pa.float64()),
+    _BOOLEANS,
+    *_TIMES,
+)

@@ -1,0 +1,85 @@
+"""Tables in memory: pandas DataFrames and Arrow tables."""
+
+import datetime
+import json
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from citedyn.loaders.own_columns import as_json
+from citedyn.loaders.sheets import cell_text
+
+Frame: TypeAlias = pd.DataFrame | pa.Table
+Source: TypeAlias = Path | Frame
+
+# Marks the Arrow field of a column whose values had no one type.
+JSON_TEXT = {b"citedyn": b"json"}
+
+
+def header_of(frame: Frame) -> list[str]:
+    if isinstance(frame, pa.Table):
+        return frame.column_names
+    return [_heading(label) for label, _ in _columns(frame)]
+
+
+def as_arrow(frame: Frame, ours: Collection[int], own: Collection[int]) -> pa.Table:
+    """The columns at these positions, named by position."""
+    used = sorted({*ours, *own})
+    if isinstance(frame, pa.Table):
+        return frame.select(used).rename_columns([str(at) for at in used])
+    columns, arrays, fields = _columns(frame), [], []
+    for at in used:
+        column, metadata = columns[at][1], None
+        if (array := _of_one_type(column)) is None:
+            gaps = column.isna().tolist()
+            values = [None if gap else v for gap, v in zip(gaps, column.tolist(), strict=True)]
+            if at in ours:
+                array = pa.array([_text(value) for value in values], pa.string())
+            else:
+                array, metadata = as_json(values), JSON_TEXT
+        arrays.append(array)
+        fields.append(pa.field(str(at), array.type, metadata=metadata))
+    return pa.table(arrays, schema=pa.schema(fields))
+
+
+def _columns(frame: pd.DataFrame) -> list[tuple[Any, pd.Series]]:
+    """The named levels of the index come first, unless they are columns as well."""
+    levels = [
+        (name, pd.Series(frame.index.get_level_values(at)))
+        for at, name in enumerate(frame.index.names)
+        if name is not None and name not in frame.columns
+    ]
+    return [*levels, *frame.items()]
+
+
+def _heading(label: Any) -> str:
+    parts = label if isinstance(label, tuple) else (label,)
+    return " ".join(str(part) for part in parts if part is not None).strip()
+
+
+def _of_one_type(column: pd.Series) -> pa.Array | None:
+    if isinstance(column.dtype, pd.SparseDtype):
+        column = column.sparse.to_dense()
+    if column.dtype == object:
+        # Arrow would give dictionaries each other's keys, cut times to dates and make text bytes.
+        kinds = set(map(type, column.dropna()))
+        if dict in kinds or (len(kinds) > 1 and kinds & {datetime.date, bytes, bool, str}):
+            return None if kinds != {str, np.str_} else pa.array(column)
+    try:
+        array = pa.array(column)
+    except (pa.ArrowException, OverflowError, TypeError):
+        return None
+    return None if isinstance(array.type, pa.BaseExtensionType) else array
+
+
+def _text(value: Any) -> str | None:
+    """What a cell of a text file would hold."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return json.dumps([_text(item) for item in value if item is not None])
+    if isinstance(value, dict) and "name" in value:
+        return _text(value["name"])
+    return None if value is None else cell_text(value)

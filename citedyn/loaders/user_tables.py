@@ -1,0 +1,181 @@
+"""A user's table, from any kind of file or from memory, as rows under our names for its columns."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import parquet
+
+from citedyn.loaders import cell_types, exports, frames, headers, sheets
+from citedyn.loaders.batches import own_key, replaced, rows_per_batch
+from citedyn.loaders.columns import Dialect, as_text, from_cells, is_parquet, read_delimited
+from citedyn.loaders.frames import Source
+from citedyn.loaders.headers import Expected
+from citedyn.loaders.opening import blaming
+from citedyn.loaders.own_columns import CellColumn, Name, OwnColumn
+from citedyn.loaders.report import Report
+from citedyn.progress import progress
+
+
+class TypedTable:
+    """A Parquet file, a DataFrame or an Arrow table."""
+
+    def __init__(self, source: Source, expected: Expected) -> None:
+        self.source = source
+        self.file = source if isinstance(source, Path) else Path(f"the {expected.kind} DataFrame")
+        self.layout = headers.typed_layout(self.file, typed_header(source), expected)
+
+    def read(
+        self, names: Mapping[int, Name], report: Report
+    ) -> tuple[list[OwnColumn], Iterator[pa.Table]]:
+        """The own columns at these positions, and the rows with those and ours."""
+        ours = self.layout.positions
+        size = rows_per_batch(len(ours) + len(names))
+        with blaming(self.file):
+            if isinstance(self.source, Path):
+                schema = parquet.read_schema(self.source)
+                fields = {at: schema.field(at) for at in names}
+                batches = self._parquet_batches(size, everything=bool(names))
+            else:
+                table = frames.as_arrow(self.source, ours.values(), names)
+                fields = {at: table.field(str(at)) for at in names}
+                batches = iter(table.to_batches(size))
+        own = [
+            OwnColumn(names[at], field.type, is_json=field.metadata == frames.JSON_TEXT)
+            for at, field in fields.items()
+        ]
+        return own, self._rows(batches, names)
+
+    def _parquet_batches(self, size: int, everything: bool) -> Iterator[pa.RecordBatch]:
+        header = self.layout.header
+        used = range(len(header)) if everything else sorted(set(self.layout.positions.values()))
+        with (
+            parquet.ParquetFile(self.file, pre_buffer=False) as file,
+            progress(f"Reading {self.file.name}", file.metadata.num_rows) as advance,
+        ):
+            columns = None if everything else [header[at] for at in used]
+            for batch in file.iter_batches(size, columns=columns):
+                yield batch.rename_columns([str(at) for at in used])
+                advance(len(batch))
+
+    def _rows(self, batches: Iterator[pa.RecordBatch], own: Iterable[int]) -> Iterator[pa.Table]:
+        done = 0
+        with blaming(self.file):
+            for batch in batches:
+                yield pa.table(
+                    {c: as_text(batch[str(at)], c) for c, at in self.layout.positions.items()}
+                    | {own_key(n): batch[str(at)] for n, at in enumerate(own)}
+                    | {"row": np.arange(len(batch)) + done + 1}
+                )
+                done += len(batch)
+
+
+class CellTable:
+    """Delimited text, or a sheet of a workbook."""
+
+    def __init__(self, path: Path, expected: Expected, encoding: str) -> None:
+        self.file, self.kind = path, expected.kind
+        self.sheet, self.layout = headers.find_layout(sheets.readings(path, encoding), expected)
+
+    def read(
+        self, names: Mapping[int, Name], report: Report
+    ) -> tuple[list[OwnColumn], Iterator[pa.Table]]:
+        """The own columns at these positions, and the rows with those and ours."""
+        sheet, layout = self.sheet, self.layout
+        report.add("comment_or_empty_rows", max(layout.skip - 1, 0))
+        quoted: dict[int, bool] = {}
+        if isinstance(sheet, sheets.TextSheet):
+            if self.kind == "citations" and (len(layout.header) == 2 or not sheet.quoted):
+                return [], self._edges(sheet, report)
+            quoted = exports.quoted_columns(sheet, len(layout.header)) if names else {}
+        readings = {None: cell_types.ANY_CELLS, True: cell_types.LISTS, False: cell_types.VALUES}
+        own: list[OwnColumn] = [
+            CellColumn(name, readings[quoted.get(at)], trim=not quoted.get(at))
+            for at, name in names.items()
+        ]
+        positions = layout.positions | {own_key(n): at for n, at in enumerate(names)}
+        return own, self._rows(positions, report)
+
+    def _rows(self, positions: Mapping[str, int], report: Report) -> Iterator[pa.Table]:
+        fitted = (
+            (number, whole)
+            for number, cells in self.sheet.rows()
+            if number > self.layout.skip and (whole := self._fit(report, number, cells))
+        )
+        while rows := dict(islice(fitted, rows_per_batch(len(self.layout.header)))):
+            yield from_cells(rows, positions)
+
+    def _edges(self, sheet: sheets.TextSheet, report: Report) -> Iterator[pa.Table]:
+        """Edge lists are long and hold no prose, so Arrow splits their lines.
+
+        It is blind to quotes here, since it would let a stray one swallow the rows that follow.
+        """
+
+        def repair(row: int, text: str) -> list[str] | None:
+            cells = self._fit(report, row, sheets.split_line(text, sheet.delimiter))
+            return cells and [_quoted(cell) for cell in cells]
+
+        layout, dialect = self.layout, Dialect(sheet.delimiter, None, encoding=sheet.encoding)
+        read = partial(read_delimited, self.file, dialect, layout.positions, len(layout.header))
+        for rows in read(layout.skip, repair):
+            yield replaced(rows, **{end: _unquoted(rows[end]) for end in layout.positions})
+
+    def _fit(self, report: Report, row: int, cells: list[str]) -> list[str] | None:
+        """The cells at the width of the header. Only empty or optional ones may be cut or added."""
+        width = len(self.layout.header)
+        if headers.is_comment(cells, width) or not "".join(cells).strip():
+            report.note("comment_or_empty_rows", self.file, row, " ".join(cells).strip())
+            return None
+        if len(cells) == width:
+            return cells
+        missing = {column for column, at in self.layout.positions.items() if at >= len(cells)}
+        if "".join(cells[width:]).strip() or missing & {"id", "year", "date", "citing", "cited"}:
+            report.note("malformed_rows", self.file, row, ", ".join(cells))
+            return None
+        return cells + [""] * (width - len(cells))
+
+
+UserTable = TypedTable | CellTable
+
+
+def open_table(source: Source, expected: Expected, encoding: str) -> UserTable:
+    if isinstance(source, Path) and not is_parquet(source):
+        return CellTable(source, expected, encoding)
+    return TypedTable(source, expected)
+
+
+def typed_header(source: Source) -> list[str]:
+    if not isinstance(source, Path):
+        return frames.header_of(source)
+    with blaming(source):
+        return parquet.read_schema(source).names
+
+
+def kinds_held(source: Source, encoding: str) -> set[headers.TableKind]:
+    """What a table holds, going by its header. A workbook may hold both kinds."""
+    if isinstance(source, Path) and not is_parquet(source):
+        return headers.kinds_held(sheets.readings(source, encoding))
+    header = typed_header(source)
+    return {headers.kind_of(header) or "citations"} if header else set()
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell
+
+
+def _unquoted(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    bare = pc.ascii_trim(cells, '" ')
+    if pc.sum(pc.binary_length(bare)) == pc.sum(pc.binary_length(cells)):
+        return cells
+    inner = pc.replace_substring_regex(cells.filter(doubled := _has_quote(cells)), '^ *"|" *$', "")
+    return pc.replace_with_mask(
+        bare.combine_chunks(), doubled, pc.replace_substring(inner, '""', '"').combine_chunks()
+    )
+
+
+def _has_quote(cells: pa.ChunkedArray) -> pa.Array:
+    return pc.and_(pc.match_substring(cells, '""'), pc.not_equal(cells, '""')).combine_chunks()
