@@ -48,7 +48,8 @@ class Timeline:
         """Publications of these periods or later, by their chance of citing a given one."""
         low = self._attention[self.born[periods]]
         point = low + uniform * (self._attention[-1] - low)
-        return torch.searchsorted(self._attention, point, out_int32=True).sub_(1).clamp_(min=0)
+        found = torch.searchsorted(self._attention, point, out_int32=True).sub_(1)
+        return found.clamp_(0, self.size - 1)  # a GPU's running sum can fall by a rounding
 
     @cached_property
     def _attention(self) -> Tensor:
