@@ -13,13 +13,18 @@ import pyarrow as pa
 from benchmarks.corpora import read_corpus
 from benchmarks.generated import generate
 from benchmarks.harness import seconds
+from benchmarks.venues import (
+    FIRST_YEAR,
+    SCHEDULES,
+    backtest_factors,
+    factor_scores,
+    generate_venues,
+)
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest
 from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.platform.forecast.impact import impact_factors
 from citedyn.platform.forecast.tables import yearly_tables
 from citedyn.platform.forecast.task import Task
-from citedyn.platform.models.hawkes import Hawkes
 
 CUTOFFS = {
     "scotus": [(1975, 15), (1980, 15), (1985, 15)],
@@ -60,22 +65,15 @@ def against_best_other(scores: pd.DataFrame) -> str:
 
 
 def impact() -> None:
-    """Each year's forecast of the vis venues' impact factors, beside the next year's value."""
+    """Each year's forecast of venues' impact factors, beside repeating the last one."""
     corpus, table = read_corpus("vis")
-    years = {}
-    for year in range(1999, corpus.last_year + 1):
-        past, start = corpus.until(year), corpus.size_by(year - 6)
-        found = impact_factors(
-            Hawkes().fit(past), past, table["venue"][start : past.size], start, 0.8
-        )
-        years[year] = found.set_index("venue")
-    both = pd.concat(
-        years[year].assign(came=years[year + 1]["last_impact_factor"]) for year in list(years)[:-1]
-    ).dropna()
-    held = both["came"].between(both["low"], both["high"]).mean()
-    errors = both[["median", "last_impact_factor"]].sub(both["came"], axis=0).abs().mean()
-    print(f"\n{len(both)} impact factors: 80% margins held {held:.0%}. Mean absolute error:")
-    print(errors.round(3).to_string())
+    tested = {"vis": backtest_factors(corpus, table["venue"], range(1999, corpus.last_year))}
+    cutoffs = range(FIRST_YEAR + 11, FIRST_YEAR + 23)
+    for schedule in SCHEDULES:
+        corpora = (generate_venues(["annual", schedule, schedule], seed=s) for s in range(100, 110))
+        tested[schedule] = pd.concat(backtest_factors(*each, cutoffs) for each in corpora)
+    scores = pd.DataFrame({name: factor_scores(rows) for name, rows in tested.items()})
+    print(f"\nImpact factors: mean absolute errors\n{scores.T.round(3).to_string()}")
 
 
 def whole_forecast(corpus: Corpus, until: int | None, years: int) -> pa.Table:

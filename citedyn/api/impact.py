@@ -40,25 +40,26 @@ def breakthroughs(
 ) -> pd.DataFrame:
     """Publications in their first three years with more citations than luck explains.
 
-    `expected` is what an ordinary publication of the same year and venue has by now, and `luck`
-    the chance that it has these `citations`. `luck_corrected` allows for the number tested, and
-    `breakthrough` marks where it is within the rate of `false_discoveries`. With `saved`, nothing
-    is computed: the rows are those of the last search with the default options.
+    `expected` is the mean of the other ordinary publications of the same year and venue, and
+    `luck` the chance that one has these `citations`, given the ordinary spread of fitness.
+    `luck_corrected` allows for the number tested, and `breakthrough` marks where it is within the
+    rate of `false_discoveries`. With `saved`, nothing is computed: the rows are those of the last
+    search with the default options.
     """
     if saved:
         return _saved_breakthroughs(corpus).head(limit)
-    from citedyn.platform.forecast.impact import EARLY_YEARS, early_surges
+    from citedyn.platform.forecast.surges import SURGE_HISTORY, early_surges
 
     if not 0 < false_discoveries < 1:
         raise CitedynError(f"Give --false-discoveries between 0 and 1, not {false_discoveries}.")
     with _cut(corpus, until, exclude) as pulled:
         past = pulled.corpus
-        start = past.size_by(past.last_year - EARLY_YEARS)
+        start = past.size_by(past.last_year - SURGE_HISTORY)
         found = early_surges(_hawkes(pulled), past, _labels(pulled, "venue", start), start)
         found["breakthrough"] = found["luck_corrected"] <= false_discoveries
         notify(
             f"{found['breakthrough'].sum():,} of the {len(found):,} publications of "
-            f"{past.years[start]} to {past.last_year} stand out from ordinary fitness."
+            f"{past.years[found.index.min()]} to {past.last_year} stand out from ordinary fitness."
         )
         found = found.head(max(limit, _MOST_SAVED))
         named = pulled.describe(found.index.to_numpy(), ("id", "title", "year", "venue"))
@@ -77,7 +78,7 @@ def same_fitness(
     `chance` is the probability that they share a fitness, from even odds. `luck` is the chance
     of so wide a gap if they do. `publications` has the counts behind both.
     """
-    from citedyn.platform.forecast.impact import equal_fitness
+    from citedyn.platform.forecast.same_fitness import equal_fitness
 
     if str(first) == str(second):
         raise CitedynError(f"Both ids are {first}. Give two different publications.")
@@ -102,15 +103,15 @@ def impact_factor(
     It is that year's citations from within the corpus to the venue's `publications` of the five
     years before, per publication. `last_impact_factor` is the one measured in the cutoff year.
     """
-    from citedyn.platform.forecast.impact import IMPACT_WINDOW, impact_factors
+    from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
 
     check_level(level)
     venues = as_names(venues)
     with _cut(corpus, until, exclude) as pulled:
         past = pulled.corpus
-        start = past.size_by(past.last_year - IMPACT_WINDOW - 1)
+        start = past.size_by(past.last_year - IMPACT_HISTORY)
         labels = _labels(pulled, "venue", start, required=True)
-        found = impact_factors(_hawkes(pulled), past, labels, start, level)
+        found = impact_factors(past, labels, start, level)
     found = _chosen(found, "venue", venues, f"in the five years up to {past.last_year}")
     return found if venues else found.head(limit)
 
@@ -131,7 +132,7 @@ def timeliness(
     year; without any, the most timely years of `min_publications` or more come first.
     `by` is field, venue or community.
     """
-    from citedyn.platform.forecast.impact import timeliness_of
+    from citedyn.platform.forecast.timeliness import timeliness_of
     from citedyn.platform.forecast.volumes import by_year
     from citedyn.platform.stats.growth import growth_curves, growth_summary
 

@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from benchmarks.corpora import read_corpus
+from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.hawkes import Hawkes, triangles
-from citedyn.platform.models.hawkes.curves import aging_function
+from citedyn.platform.models.hawkes.fitness import Average
 from citedyn.platform.models.hawkes.process import draw_counts, moments
 from citedyn.platform.models.histories import Histories
+from tests.data import needs_data
 from tests.models.graphs import corpus_of, small_corpora, volumes
 
 
@@ -32,10 +35,60 @@ def test_triangles_match_their_definition_across_blocks(corpus):
     assert found.copies.sum() == pytest.approx(sum(expected))
 
 
-def test_aging_allows_for_censoring():
-    # Cohorts at levels 100, 200 and 400, seen for 3, 2 and 1 years of aging 0.2, 0.5, 0.3.
-    found = aging_function(np.array([100, 140, 80]), np.array([140, 150, 30]))
-    assert found == pytest.approx([0.2, 0.5, 0.3], abs=1e-6)
+def test_aging_and_volume_worked_out_on_paper():
+    # Cohorts of 1,000 to 4,000, with aging 0.1, 0.4, 0.3, 0.2 and volumes of 2, 2, 1 and 3.
+    published, aging, volume = [1000, 2000, 3000, 4000], [0.1, 0.4, 0.3, 0.2], [2, 2, 1, 3]
+    cells = [(year, age) for year in range(4) for age in range(year + 1)]
+    counts = [round(published[year - age] * aging[age] * volume[year]) for year, age in cells]
+    found = Average.of(np.array(published), *np.repeat(cells, counts, axis=0).T)
+    assert found.aging[1:] / found.aging[1] == pytest.approx([1, 0.75, 0.5], rel=0.01)
+    assert found.volume[1:] / found.volume[2] == pytest.approx([2, 1, 3], rel=0.01)
+    early = [0.2 + 0.8 + 0.3, 0.2 + 0.4 + 0.9, 0.1 + 1.2, 0.3, 0]
+    assert found.earned(np.arange(5), 3) == pytest.approx(early, rel=0.01)
+
+
+def without_years_before(corpus, year):
+    start = corpus.size_by(year - 1)
+    kept = corpus.cited >= start
+    edges = corpus.citing[kept] - start, corpus.cited[kept] - start
+    return Corpus.from_edges(corpus.years[start:], *edges)
+
+
+def cohort_means(corpus, fitness):
+    cohort = corpus.years - corpus.first_year
+    return np.bincount(cohort, fitness) / np.bincount(cohort)
+
+
+@pytest.mark.parametrize(("growth", "boom"), [(0, 1), (0.08, 1), (0, 3)])
+def test_fitness_is_comparable_when_early_years_are_cut_off(growth, boom):
+    plan, truth = volumes(years=24, each=500, references=12, growth=growth), Hawkes()
+    # In a boom, two years cite three times as much as the others.
+    lengths = plan.references * np.where(np.isin(plan.years, [2007, 2008]), boom, 1)
+    corpus = without_years_before(truth.grow(Volumes(plan.years, lengths)), 2002)
+    fitness = Hawkes().fit(corpus).arrays["hawkes_fitness"]
+    assert cohort_means(corpus, fitness) == pytest.approx(1, abs=0.13)
+    assert np.corrcoef(fitness, truth.arrays["hawkes_fitness"][-corpus.size :])[0, 1] > 0.65
+
+
+def test_a_fitter_cohort_keeps_most_of_its_lead():
+    truth = Hawkes()
+    corpus = truth.grow(volumes(years=20, each=400, references=12))
+    truth.arrays["hawkes_fitness"][corpus.years == 2002] *= 2
+    corpus = truth.regrow(corpus)
+    means = cohort_means(corpus, Hawkes().fit(corpus).arrays["hawkes_fitness"])
+    assert 1.5 < means[12] / np.median(means) < 2.2
+
+
+@needs_data
+def test_the_fittest_of_hepth_come_from_many_years():
+    corpus, table = read_corpus("hepth")
+    fitness = Hawkes().fit(corpus).arrays["hawkes_fitness"]
+    fittest = table.iloc[np.argsort(-fitness)]
+    assert "9711200" in fittest["id"][:3].tolist()
+    assert fittest["year"][:20].value_counts().max() <= 6
+    # The last complete year has only its first months to show, which spread the widest.
+    assert (fittest["year"][:200] == 2002).sum() < 30
+    assert cohort_means(corpus, fitness) == pytest.approx(1, abs=0.25)
 
 
 def test_moments_match_simulation():

@@ -1,159 +1,119 @@
-"""The uses of Golosovsky's model: breakthroughs, equal fitness, impact factors and timeliness."""
+"""Next year's five-year impact factor of each venue."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, gammaln
-from scipy.stats import binomtest, false_discovery_control
 
 from citedyn.errors import CitedynError
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.forecast.distributions import NegativeBinomial
+from citedyn.platform.forecast.audiences import (
+    CITING_YEARS,
+    IMPACT_WINDOW,
+    MEMORY,
+    TINY,
+    Audiences,
+    Citations,
+)
+from citedyn.platform.forecast.distributions import Draws
+from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
 from citedyn.platform.forecast.volumes import extrapolate
-from citedyn.platform.models.hawkes import Hawkes
-from citedyn.platform.models.hawkes.model import EARLY_YEARS
-from citedyn.platform.models.histories import Histories
 
-IMPACT_WINDOW = 5
-# A venue's mean leans on its cohort's as if it had this many more publications.
-_BORROWED = 10
-_USUAL_VENUE_CITATIONS = 20
-_SWING_YEARS = 10
-
-
-def early_surges(model: Hawkes, corpus: Corpus, venues: pd.Series, start: int) -> pd.DataFrame:
-    """Test each publication from position `start` against an ordinary one of its year and venue.
-
-    `luck` is the chance that one of ordinary fitness gets as many citations by now, with the
-    snowballing of indirect citations allowed for. `luck_corrected` is the false discovery rate at
-    which it stands out among all those tested (Benjamini and Hochberg).
-    """
-    frame = pd.DataFrame({"year": corpus.years[start:], "citations": corpus.citations[start:]})
-    cohort = frame.groupby("year")["citations"].transform("mean")
-    peers = frame.groupby(["year", venues.to_numpy()], dropna=False)["citations"]
-    expected = (peers.transform("sum") + _BORROWED * cohort) / (peers.transform("size") + _BORROWED)
-    spread = model.dispersion(EARLY_YEARS)[corpus.last_year - corpus.years[start:]]
-    ordinary = NegativeBinomial.from_moments(expected.to_numpy(), expected.to_numpy() * spread)
-    luck = ordinary.at_least(corpus.citations[start:])
-    frame = frame.assign(expected=expected, luck=luck, luck_corrected=false_discovery_control(luck))
-    frame.index += start
-    return frame.drop(columns="year").sort_values(["luck", "citations"], ascending=[True, False])
+IMPACT_HISTORY = IMPACT_WINDOW + CITING_YEARS
+# These four were chosen with the constants of `audiences`. More to cite lengthens reference lists
+# in a young corpus and thins citations out in a mature one: the power is halfway between.
+_COMPETITION = 0.5
+# Issues that came out larger than usual are taken as half growth and half chance.
+_GROWTH = 0.5
+_STEEPEST = 0.07
+# The yearly change in the logarithm of a size or a volume, before any has been seen.
+_USUAL_CHANGE = 0.1
+_BATCHES, _RUNS_AT_ONCE = 20, 100
 
 
-def equal_fitness(
-    model: Hawkes, corpus: Corpus, rows: np.ndarray
-) -> tuple[pd.DataFrame, dict[str, float]]:
-    """Compare two publications by all their direct citations, which are Poisson given fitness.
-
-    `luck` is the chance of so wide a gap at equal fitness. `chance` is the probability that
-    fitness is equal, from even odds against two separate draws from a gamma prior, as
-    wide as a cohort's and centred on the pair.
-    """
-    counts = model.arrays["direct"][rows]
-    exposures = model.exposure(rows, corpus.last_year - corpus.years[rows])
-    shape = model.parameters["fitness_shape"]
-    # Centred on the corpus instead, the prior would call any two outliers equal for being outliers.
-    rate = shape * exposures.sum() / (counts.sum() + shape)
-
-    def evidence(count: np.ndarray, exposure: np.ndarray) -> np.ndarray:
-        prior = shape * np.log(rate) - gammaln(shape)
-        return prior + gammaln(shape + count) - (shape + count) * np.log(rate + exposure)
-
-    log_odds = evidence(counts.sum(), exposures.sum()) - evidence(counts, exposures).sum()
-    first, both = int(counts[0]), int(counts.sum())
-    luck = binomtest(first, both, exposures[0] / exposures.sum()).pvalue if both else 1.0
-    each = {
-        "citations": corpus.citations[rows],
-        "direct_citations": counts,
-        "lifetime_fitness": counts / exposures,
-    }
-    return pd.DataFrame(each), {"chance": float(expit(log_odds)), "luck": float(luck)}
-
-
-def impact_factors(
-    model: Hawkes, corpus: Corpus, venues: pd.Series, start: int, level: float
-) -> pd.DataFrame:
+def impact_factors(corpus: Corpus, venues: pd.Series, start: int, level: float) -> pd.DataFrame:
     """Each venue's five-year impact factor in the last year, and its forecast for the next.
 
-    venues: of the publications from position `start`, which must reach back six years. The model
-    knows neither venues nor changes in volume. So a venue is expected to beat it as it did last
-    year, and the venues share out the whole corpus's extrapolated factor.
+    venues: of the publications from position `start`, which reaches back IMPACT_HISTORY years.
+    Those without a venue cite like any others, and get no row.
     """
-    year, rows = corpus.last_year, np.arange(start, corpus.size)
-    (overall, swing), before, next_year = (
-        _overall_factor(corpus),
-        corpus.until(year - 1),
-        np.array([1]),
-    )
-    outlook = model.outlook(Histories.of(corpus), rows, next_year)
-    older = rows[rows < before.size]
-    foreseen = Hawkes().fit(before).outlook(Histories.of(before), older, next_year).mean[:, 0]
-    frame = pd.DataFrame(
-        {
-            "came": np.bincount(corpus.cited[before.citation_count :], minlength=corpus.size)[rows],
-            "foreseen": np.pad(foreseen, (0, len(rows) - len(older))),
-            "mean": outlook.mean[:, 0],
-            "excess": (outlook.variance - outlook.mean)[:, 0],
-            "publications": 1,
-            "venue": venues.to_numpy(),
-        }
-    )
-    age = year - corpus.years[rows]
-    coming = frame[age < IMPACT_WINDOW].groupby("venue", dropna=False).sum()
-    last = frame[(age >= 1) & (age <= IMPACT_WINDOW)].groupby("venue", dropna=False).sum()
-    volume = last["came"].sum() / max(last["foreseen"].sum(), 1e-9)
-    last = last.reindex(coming.index, fill_value=0)
-    evidence = last["came"].to_numpy() + _USUAL_VENUE_CITATIONS
-    scale = evidence / (volume * last["foreseen"].to_numpy() + _USUAL_VENUE_CITATIONS)
-    size = coming["publications"].to_numpy()
-    scale *= overall * size.sum() / (scale @ coming["mean"])
-    mean = scale * coming["mean"].to_numpy()
-    variance = mean + scale**2 * coming["excess"].to_numpy() + (swing + 1 / evidence) * mean**2
-    low, median, high = NegativeBinomial.from_moments(mean, variance).summary(level) / size
-    result = coming[["publications"]].assign(
-        last_impact_factor=last["came"] / last["publications"],
-        year=year + 1,
+    venue, names = pd.factorize(venues, use_na_sentinel=False)
+    year = corpus.years[start:] - (corpus.last_year + 1 - IMPACT_HISTORY)
+    published = np.zeros((len(names), IMPACT_HISTORY), dtype=int)
+    np.add.at(published, (venue, year), 1)
+    citations = _counted(corpus, venue, start)
+    mean, draws = _next_year(published, Audiences.of(published, citations))
+    came = np.bincount(citations.target[citations.year == CITING_YEARS - 1], minlength=len(names))
+    size = pd.Series(published[:, -IMPACT_WINDOW:].sum(1))
+    low, median, high = draws.summary(level)
+    result = pd.DataFrame({"venue": names, "publications": size}).assign(
+        last_impact_factor=pd.Series(came) / published[:, -IMPACT_WINDOW - 1 : -1].sum(1),
+        year=corpus.last_year + 1,
         mean=mean / size,
-        median=median,
-        low=low,
-        high=high,
+        median=median / size,
+        low=low / size,
+        high=high / size,
     )
-    return result[result.index.notna()].sort_values("mean", ascending=False).reset_index()
+    return result[names.notna() & (size > 0)].sort_values(
+        "mean", ascending=False, ignore_index=True
+    )
 
 
-def _overall_factor(corpus: Corpus) -> tuple[float, float]:
-    """The whole corpus's impact factor next year, and the mean square of its recent log changes."""
+def _counted(corpus: Corpus, venue: np.ndarray, start: int) -> Citations:
+    """The citations that count towards the impact factors of the last CITING_YEARS."""
+    year = corpus.citation_years - (corpus.last_year + 1 - CITING_YEARS)
     age = corpus.citation_years - corpus.years[corpus.cited]
-    counted = corpus.citation_years[(age >= 1) & (age <= IMPACT_WINDOW)]
-    years, citations = (part[-_SWING_YEARS:] for part in np.unique(counted, return_counts=True))
-    if len(years) < 2:
+    kept = (year >= 0) & (age >= 1) & (age <= IMPACT_WINDOW)
+    if len(np.unique(year[kept])) < 2:
         raise CitedynError(
-            "An impact factor needs two years of citations to earlier publications, and by "
-            f"{corpus.last_year} there are fewer. Give a later --until, or load more years."
+            "An impact factor needs two years of citations to earlier publications, and the "
+            f"{CITING_YEARS} years to {corpus.last_year} have fewer. Give another --until, or "
+            "load more years."
         )
-    items = [corpus.size_by(year - 1) - corpus.size_by(year - 1 - IMPACT_WINDOW) for year in years]
-    factors = citations / np.array(items)
-    return float(extrapolate(factors, 1)[0]), float(np.mean(np.diff(np.log(factors)) ** 2))
+    source, target = (venue[end[kept] - start] for end in (corpus.citing, corpus.cited))
+    return Citations(source, target, year[kept], age[kept])
 
 
-def timeliness_of(corpus: Corpus, groups: pd.Series, alpha: float, beta: float) -> pd.DataFrame:
-    """Eq. 4, for each group and each year that has two more after it.
+def _next_year(published: np.ndarray, audiences: Audiences) -> tuple[np.ndarray, Draws]:
+    """(V,) the citations expected, and draws: a venue that may skip the year has two outcomes."""
+    chance, sizes = chance_of_issue(published)[:, None], usual_sizes(published)
+    citing, usual, size = published[:, IMPACT_WINDOW:], sizes[:, IMPACT_WINDOW:-1], sizes[:, -1:]
+    volume, swing = _coming_volume(audiences, citing, usual)
+    both = (citing > 0) & (usual > 0)
+    scatter = _mean_square(np.log(citing[both] / usual[both]), usual[both])
+    rng, shape = np.random.default_rng(0), (len(published), _RUNS_AT_ONCE)
 
-        sum of a(s) N(t + s) / N(t) exp(beta s), over the sum of a(s) exp((alpha + beta) s)
+    def noise(variance: np.ndarray | float, shape: tuple[int, ...]) -> np.ndarray:
+        return rng.gamma(1 / variance, variance, shape)
 
-    for s from 0 to 2. N counts the group's publications, a is the age distribution of references,
-    and alpha and beta are the corpus's growth rates of publications and of reference lists.
+    def batch() -> np.ndarray:
+        issues = (rng.random(shape) < chance) * size * noise(scatter, shape)
+        luck = noise(swing, shape[1:]) * noise(audiences.doubt[:, None], shape)
+        return rng.poisson(volume * audiences.coming(issues) * luck).astype(np.int32)
+
+    draws = Draws(np.hstack([batch() for _ in range(_BATCHES)]))
+    return volume * audiences.coming(chance * size)[:, 0], draws
+
+
+def _coming_volume(
+    audiences: Audiences, citing: np.ndarray, usual: np.ndarray
+) -> tuple[float, float]:
+    """Next year's volume, and the mean square of its yearly changes in logarithm.
+
+    A year in which nothing was cited counts. One with nothing to cite, or no one to, cannot.
     """
-    lags = np.arange(EARLY_YEARS)
-    ages = corpus.citation_years - corpus.years[corpus.cited]
-    weights = (np.bincount(ages, minlength=EARLY_YEARS)[lags] + 1e-9) * np.exp(beta * lags)
-    sizes = pd.DataFrame({"group": groups.to_numpy(), "year": corpus.years}).value_counts()
-    frame = sizes.rename("publications").reset_index()
-    frame = frame[frame["year"] <= corpus.last_year - lags[-1]]
-    later = [
-        sizes.reindex(
-            pd.MultiIndex.from_arrays([frame["group"], frame["year"] + lag]), fill_value=0
-        )
-        for lag in lags
-    ]
-    growth = weights @ np.stack(later) / frame["publications"]
-    return frame.assign(timeliness=growth / (weights @ np.exp(alpha * lags)))
+    # Works from before the corpus compete too, though it does not hold them.
+    rivals = audiences.reach(citing).sum(1) @ audiences.stock / (audiences.covered + TINY)
+    rivals **= _COMPETITION
+    seen = citing.any(0) & (rivals[:-1] > 0)
+    came, foreseen = (audiences.habit @ x + TINY for x in (citing, usual * (citing > 0)))
+    # A new venue was not foreseen at all, which says little of growth.
+    growth = (came / foreseen).clip(1 / 2, 2) ** _GROWTH
+    series = (audiences.volume * rivals[:-1])[seen]
+    coming = extrapolate(series * growth[seen], 1, _STEEPEST)[0] / rivals[-1]
+    changes = np.diff(np.log(series))
+    return float(coming), _mean_square(changes, MEMORY ** np.arange(len(changes))[::-1])
+
+
+def _mean_square(changes: np.ndarray, weights: np.ndarray) -> float:
+    """Weighted, with the usual change as one more case."""
+    total = len(changes) * (weights @ changes**2) / (weights.sum() + TINY)
+    return float((total + _USUAL_CHANGE**2) / (len(changes) + 1))

@@ -8,7 +8,6 @@ TINY = 1e-9
 _SINGLE_YEARS = 10
 _WIDENING = 1.25
 _SLOWEST_DECAY = 0.02
-_ROUNDS = 200
 _LEAST_WITNESSES = 5
 
 
@@ -28,16 +27,6 @@ def reaching(amounts: np.ndarray) -> np.ndarray:
 def known_ages(published: np.ndarray, least: int) -> int:
     """How many ages more than a few stray old works have reached, given cohorts oldest first."""
     return max(int((reaching(published) >= _LEAST_WITNESSES).sum()), least)
-
-
-def aging_function(by_cohort: np.ndarray, by_age: np.ndarray) -> np.ndarray:
-    """(A,) summing to 1: the Poisson fit of count = cohort's level * aging, under censoring."""
-    aging = np.ones(len(by_age))
-    for _ in range(_ROUNDS):
-        levels = by_cohort / np.cumsum(aging)[::-1]
-        aging = pooled_rate(by_age, reaching(levels)) + TINY
-        aging /= aging.sum()
-    return aging
 
 
 def decay_rate(curve: np.ndarray, weights: np.ndarray) -> float:

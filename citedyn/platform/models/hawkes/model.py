@@ -15,25 +15,26 @@ from citedyn.platform.models.base import Model
 from citedyn.platform.models.hawkes import curves
 from citedyn.platform.models.hawkes.cascades import cite_in_cascades
 from citedyn.platform.models.hawkes.curves import at_ages, pooled_rate, reaching
+from citedyn.platform.models.hawkes.fitness import EARLY_YEARS, Average, early_fitness
 from citedyn.platform.models.hawkes.process import Moments, draw_counts, moments, response
 from citedyn.platform.models.hawkes.triangles import find_triangles
 from citedyn.platform.models.histories import Histories
 from citedyn.platform.models.wiring import NO_CORPUS, Year, chosen_parameters, rewire, wire
 
-EARLY_YEARS = 3
 _GROWN = {"fitness_shape": 2.0, "mu": 1.3, "sigma": 0.9, "copying": 0.08, "obsolescence": 0.3}
 _EXPECTED = (3, 10, 30, 100, 300, 1000)
-# A cohort's means lean on the corpus's as if it had this many more publications.
-_BORROWED = 5
+# Coming years have the mean volume of two, so that a biennial conference is in it once.
+_RECENT_YEARS = 2
 
 
 @dataclass(kw_only=True, eq=False)
 class Hawkes(Model):
-    """Rate = eta_j * R * A(age) + sum over past years of m(lag) * T(lag) / R * k_j(year).
+    """Rate = eta_j * V(year) * A(age) + sum over past years of m(lag) * T(lag) / R * k_j(year).
 
-    Besides `hawkes_fitness` (eta), the arrays hold, for each publication, its `direct`
-    citations, the `fitness_shape` of its gamma posterior and its cohort's `reference_length`
-    (R); and by age, `aging` (A), the `kernel` (m T / R) and `copying` (T / R).
+    Besides `hawkes_fitness` (eta), the arrays hold, for each publication, its `direct` citations,
+    the `exposure` that a fitness of 1 would have earned, and the `fitness_shape` of its gamma
+    posterior; by year, the `volume` (V, in place of the paper's R); and by age, `aging` (A), the
+    `kernel` (m T / R) and `copying` (T / R).
     """
 
     name: ClassVar[str] = "hawkes"
@@ -48,37 +49,23 @@ class Hawkes(Model):
         until, ages = corpus.last_complete_year, Histories.of(corpus).ages
         seen = corpus.until(until)
         triangles = find_triangles(seen)
-        is_direct = np.zeros(corpus.citation_count, dtype=bool)
-        is_direct[: seen.citation_count] = ~triangles.indirect
-        direct = Histories.of(corpus, is_direct).counts
-        span = len(triangles.paths)
-        # A partly covered year borrows the means of the cohort before it.
-        cohort = (corpus.years - corpus.first_year).clip(max=span - 1)
-
-        def by_cohort(values: np.ndarray) -> np.ndarray:
-            return np.bincount(cohort[: seen.size], values[: seen.size], span)
-
-        def cohort_mean(values: np.ndarray, exposure: np.ndarray) -> np.ndarray:
-            sums, weights = by_cohort(values), by_cohort(exposure)
-            lent = _BORROWED * weights.sum() / seen.size
-            usual = max(sums.sum() / weights.sum(), curves.TINY)
-            return ((sums + lent * usual) / (weights + lent))[cohort]
-
-        aging = curves.aging_function(by_cohort(direct.sum(1)), direct.sum(0)[:span])
-        reference_length = cohort_mean(corpus.references, np.ones(corpus.size))
-        early = direct[:, :EARLY_YEARS].sum(1)
-        exposure = _lived(aging, ages.clip(max=EARLY_YEARS - 1))
-        usual = cohort_mean(early, exposure)
-        shape = curves.gamma_shape(early, usual * exposure)
+        span, cohort = len(triangles.paths), corpus.years - corpus.first_year
+        cited = seen.cited[~triangles.indirect]
+        year = cohort[seen.citing[~triangles.indirect]]
+        age, published = year - cohort[cited], np.bincount(cohort[ages >= 0])
+        average = Average.of(published, year, age)
+        fitness, posterior_shape, shape = early_fitness(average, cohort, cited, age)
         copying = pooled_rate(triangles.copies, triangles.paths)
-        kernel = pooled_rate(triangles.copies, reaching(by_cohort(corpus.references)))
+        references = np.bincount(cohort[seen.citing], minlength=span)
+        kernel = pooled_rate(triangles.copies, reaching(references))
         known_lags = until - int(corpus.citation_years[0]) + 1
         self.arrays = {
-            "hawkes_fitness": (shape + early) / (shape / usual + exposure) / reference_length,
-            "fitness_shape": shape + early,
-            "direct": direct.sum(1),
-            "reference_length": reference_length,
-            "aging": aging[: curves.known_ages(by_cohort(np.ones(corpus.size)), EARLY_YEARS)],
+            "hawkes_fitness": fitness,
+            "fitness_shape": posterior_shape,
+            "direct": np.bincount(cited, minlength=corpus.size),
+            "exposure": average.earned(cohort),
+            "volume": average.volume,
+            "aging": average.aging[: curves.known_ages(published, EARLY_YEARS)],
             "kernel": kernel[:known_lags],
             "copying": copying[:known_lags],
         }
@@ -95,10 +82,6 @@ class Hawkes(Model):
     def kernel(self, years: int) -> np.ndarray:
         return at_ages(self.arrays["kernel"], np.arange(years))
 
-    def exposure(self, rows: np.ndarray, ages: np.ndarray) -> np.ndarray:
-        """(B,) the direct citations that a fitness of 1 earns up to and including an age."""
-        return self.arrays["reference_length"][rows] * _lived(self.arrays["aging"], ages)
-
     def dispersion(self, years: int) -> np.ndarray:
         """(years,) variance over mean of the citations up to each age, at a known fitness."""
         direct = self._aging(np.arange(years))[None]
@@ -111,18 +94,18 @@ class Hawkes(Model):
         by_lag = csr_array((past.data, (past.row, ages[past.row] - past.col)), shape=past.shape)
         lags = np.arange(past.shape[1])[:, None] + ahead
         inherited = by_lag @ at_ages(self.arrays["kernel"], lags)
-        direct = self._direct_level(rows)[:, None] * self._aging(ages[:, None] + ahead)
+        direct = self.arrays["hawkes_fitness"][rows, None] * self._drive(ages[:, None] + ahead)
         shape = self.arrays["fitness_shape"][rows]
         return moments(self.kernel(len(ahead)), direct, inherited, shape)
 
     def spread_of_outcomes(self, years: int = 25, runs: int = 4000, seed: int = 0) -> pd.DataFrame:
         """What publications of equal fitness collect (figures 1 and 2); low to high holds 80%.
 
-        It covers no more years than the corpus does. Fitness is that of the latest cohort.
+        It covers no more years than the corpus does. All have the latest volume.
         """
         years, rng = min(years, len(self.arrays["aging"])), np.random.default_rng(seed)
         kernel = self.kernel(years)
-        drive = self.arrays["reference_length"][-1] * self._aging(np.arange(years))
+        drive = self._drive(np.arange(years))
         rows = []
         for expected in _EXPECTED:
             fitness = expected / (drive @ response(kernel)).sum()
@@ -134,14 +117,14 @@ class Hawkes(Model):
 
     def regrow(self, corpus: Corpus, seed: int = 0) -> Corpus:
         rng = np.random.default_rng(seed)
-        return rewire(corpus, self._citing(self._drawn_levels(rng), rng))
+        return rewire(corpus, self._citing(self._drawn_fitness(rng), rng))
 
     def extend(self, corpus: Corpus, volumes: Volumes, seed: int = 0) -> Corpus:
         rng = np.random.default_rng(seed)
-        levels = self._drawn_levels(rng)
-        recent = levels[corpus.size_by(corpus.last_year - EARLY_YEARS) :]
-        levels = np.concatenate([levels, rng.choice(recent, len(volumes.years))])
-        return wire(corpus, volumes, self._citing(levels, rng))
+        fitness = self._drawn_fitness(rng)
+        recent = fitness[corpus.size_by(corpus.last_year - EARLY_YEARS) :]
+        fitness = np.concatenate([fitness, rng.choice(recent, len(volumes.years))])
+        return wire(corpus, volumes, self._citing(fitness, rng))
 
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Corpus:
         """Parameters: fitness_shape; mu and sigma of log-normal aging; the chance of `copying`
@@ -159,32 +142,30 @@ class Hawkes(Model):
         self.arrays = {
             "hawkes_fitness": rng.gamma(true["fitness_shape"], 1 / true["fitness_shape"], size),
             "fitness_shape": np.full(size, 1 / curves.TINY),
-            "reference_length": np.full(size, max(volumes.references.mean(), curves.TINY)),
+            "volume": np.array([max(volumes.references.mean(), curves.TINY)]),
             "aging": aging,
             "copying": copying,
         }
-        return wire(NO_CORPUS, volumes, self._citing(self._direct_level(), rng))
+        return wire(NO_CORPUS, volumes, self._citing(self.arrays["hawkes_fitness"], rng))
 
     def _aging(self, ages: np.ndarray) -> np.ndarray:
         return at_ages(self.arrays["aging"], np.arange(ages.max() + 1))[ages]
 
-    def _direct_level(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        return self.arrays["hawkes_fitness"][rows] * self.arrays["reference_length"][rows]
+    def _drive(self, ages: np.ndarray) -> np.ndarray:
+        """The direct rate of a fitness of 1 in the years to come."""
+        return self.arrays["volume"][-_RECENT_YEARS:].mean() * self._aging(ages)
 
-    def _drawn_levels(self, rng: np.random.Generator) -> np.ndarray:
+    def _drawn_fitness(self, rng: np.random.Generator) -> np.ndarray:
         """Posterior means alone would understate the spread of fitness."""
         shape = self.arrays["fitness_shape"]
-        return rng.gamma(shape, self._direct_level() / shape)
+        return rng.gamma(shape, self.arrays["hawkes_fitness"] / shape)
 
-    def _citing(self, levels: np.ndarray, rng: np.random.Generator) -> Callable[[Year], np.ndarray]:
+    def _citing(
+        self, fitness: np.ndarray, rng: np.random.Generator
+    ) -> Callable[[Year], np.ndarray]:
         def cite(year: Year) -> np.ndarray:
-            direct = levels[: len(year.ages)] * self._aging(year.ages)
+            direct = fitness[: len(year.ages)] * self._aging(year.ages)
             copying = at_ages(self.arrays["copying"], np.arange(year.ages[0] + 1))[year.ages]
             return cite_in_cascades(year, direct, copying, rng)
 
         return cite
-
-
-def _lived(aging: np.ndarray, ages: np.ndarray) -> np.ndarray:
-    """The share of the aging function up to and including each age; 0 at age -1."""
-    return np.concatenate([[0], np.cumsum(aging)])[np.minimum(ages + 1, len(aging))]
