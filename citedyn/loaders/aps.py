@@ -21,6 +21,10 @@ _CITATIONS = {"citing": ["citing_doi"], "cited": ["cited_doi"]}
 _BATCH_ARTICLES = 10_000
 
 
+def recognises(files: Sequence[Path]) -> bool:
+    return any(part.startswith("aps-dataset") for file in files for part in file.parts)
+
+
 def lacks(paths: Sequence[Path]) -> dict[str, str]:
     return {"field": "Slice by --years, or by --venue with a journal's id such as PRL."}
 

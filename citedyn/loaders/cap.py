@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.columns import Dialect, read_columns
-from citedyn.loaders.opening import blaming, line_blocks, require_file
+from citedyn.loaders.opening import blaming, find_files, first_line_has, line_blocks, require_file
 from citedyn.loaders.report import Report
 
 SYSTEM = "law"
@@ -22,10 +22,17 @@ _CASES = {
     "venue": ["court__name_abbreviation"],
     "field": ["jurisdiction__name"],
 }
+_CASES_NAME = r"metadata.*\.csv"
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    """The names alone could be anyone's two tables."""
+    tables = find_files(files, _CASES_NAME)
+    return any(first_line_has(table, rb"decision_date_original") for table in tables)
 
 
 def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
-    cases = require_file(paths, r"metadata.*\.csv", "metadata.csv.gz")
+    cases = require_file(paths, _CASES_NAME, "metadata.csv.gz")
     citations = require_file(paths, r"citations.*\.csv", "citations.csv.gz")
     for rows in read_columns(cases, report, _CASES, Dialect(), ("title", "venue", "field")):
         yield Batch("publications", cases, rows)

@@ -11,7 +11,7 @@ from scipy import sparse
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, replaced, without_point_zero
 from citedyn.loaders.columns import Dialect, Wanted, read_columns
-from citedyn.loaders.opening import blaming, find_file, require_file
+from citedyn.loaders.opening import blaming, find_file, has_file, require_file
 from citedyn.loaders.report import Report
 
 SYSTEM = "science"
@@ -26,6 +26,10 @@ _PAPERS = {
 _PAPER_CATEGORIES = {"key": ["paper_id"], "name": ["main_class_id"], "rank": ["sequence"]}
 _CATEGORIES = {"key": ["class_id"], "name": ["title"]}
 _BATCH_PAPERS = 50_000
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return has_file(files, r"citation_net\.npz")
 
 
 def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:

@@ -20,6 +20,9 @@ _FRACTION = r"-?(0|[1-9]\d{0,14})?\.\d+"
 _NUMBER = rf"{_WHOLE}|-0|{_WHOLE}[eE][-+]\d\d?|{_FRACTION}([eE][-+]?[0-2]?\d?\d)?|-?[iI]nf"
 _ARXIV_ID = r"\d\d(0[1-9]|1[0-2])\.\d{4,5}"  # its last zeros matter
 _DATE = r"[1-9]\d{3}-\d\d-\d\d"
+_YEAR_FIRST = r"([1-9]\d{3})[/.](\d\d?)[/.](\d\d?)"
+_YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.]([1-9]\d{3})"
+_DAY_OR_MONTH_FIRST = r"((0?[1-9]|1[0-2])[-/.]){2}\d{4}"
 _TIME = r"[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?"
 # Seventeen significant digits tell all doubles apart, so a longer number would be rounded.
 _TOO_PRECISE = r"^[^eE]*[1-9](\.?\d){16}[\d.]*[1-9]"
@@ -41,6 +44,16 @@ def _numbers(cells: pa.Array) -> pa.Array:
     if pc.any(pc.match_substring_regex(cells, _TOO_PRECISE)).as_py():
         raise ValueError("too many digits")
     return numbers
+
+
+def _numbers_with_commas(cells: pa.Array) -> pa.Array:
+    _matching(r"-?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?", pa.string(), cells)
+    return _numbers(pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", "."))
+
+
+def _dates(pattern: str, iso_order: str, cells: pa.Array) -> pa.Array:
+    iso = pc.replace_substring_regex(_matching(pattern, pa.string(), cells), pattern, iso_order)
+    return pc.replace_substring_regex(iso, r"-(\d)\b", r"-0\1").cast(pa.date32())
 
 
 def _lists(item: type, cells: pa.Array) -> pa.Array:
@@ -71,7 +84,19 @@ ANY_CELLS: tuple[Reading, ...] = (
     _numbers,
     _BOOLEANS,
     *_TIMES,
+    partial(_matching, _DAY_OR_MONTH_FIRST, pa.string()),
+    partial(_dates, _YEAR_LAST, r"\3-\2-\1"),
+    partial(_dates, _YEAR_LAST, r"\3-\1-\2"),
+    partial(_dates, _YEAR_FIRST, r"\1-\2-\3"),
     *LISTS,
+)
+# Spreadsheets separate cells with semicolons where the comma is the decimal mark. There 1.400 and
+# 1,400 may each be one and a bit or fourteen hundred, unless another cell settles it.
+CELLS_BETWEEN_SEMICOLONS: tuple[Reading, ...] = (
+    ANY_CELLS[0],
+    partial(_matching, r"0|-?[1-9]\d{0,2}([.,]\d{3})?", pa.string()),
+    *ANY_CELLS[1:],
+    _numbers_with_commas,
 )
 # Cells that are known not to be text, so that digits are a number however many they are.
 VALUES: tuple[Reading, ...] = (

@@ -14,6 +14,7 @@ from citedyn.loaders.opening import (
     BLOCK_BYTES,
     LONGEST_ROW_BYTES,
     find_file,
+    has_file,
     open_bytes,
     require_file,
 )
@@ -36,6 +37,10 @@ _DOCKETS_NAME = r"dockets[-.]"
 _DOUBLED = ('"', None, rb'"(?:[^"]++|"")*+"')
 _BACKTICKS = ("`", None, rb"`(?:[^`]++|``)*+`")
 _BACKSLASHED = ('"', "\\", rb'"(?:[^"\\]++|\\["\\])*+"')
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return has_file(files, r"(opinion-clusters|citation-map)[-.]")
 
 
 def lacks(paths: Sequence[Path]) -> dict[str, str]:

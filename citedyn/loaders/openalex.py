@@ -12,7 +12,7 @@ from pyarrow import json
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, replaced
 from citedyn.loaders.columns import Dialect, read_columns
-from citedyn.loaders.opening import find_files, line_blocks
+from citedyn.loaders.opening import find_files, first_line_has, line_blocks
 from citedyn.loaders.report import Report
 from citedyn.progress import progress
 
@@ -32,15 +32,23 @@ _WORK = pa.schema(
 )
 _PARSING = json.ParseOptions(explicit_schema=_WORK, unexpected_field_behavior="ignore")
 _MERGES = {"alias": ["id"], "id": ["merge_into_id"]}
+_PARTS_NAME = r"(?!manifest|.*\.csv\.).*\.(gz|bz2|xz|jsonl?|ndjson)$|part_\d+$"
 _OTHER_ENTITIES = {
     *("authors", "concepts", "domains", "fields", "funders", "institutions"),
     *("publishers", "sources", "subfields", "topics", "venues"),
 }
 
 
+def recognises(files: Sequence[Path]) -> bool:
+    """Records saved from the API may have any name, so the first file of JSON is looked into."""
+    parts = (file for file in files if re.match(_PARTS_NAME, file.name, re.IGNORECASE))
+    first = next((file for file in parts if _entity(file) not in _OTHER_ENTITIES), None)
+    return first is not None and first_line_has(first, rb"^\W*\{.*openalex\.org/W")
+
+
 def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     merges = _of_works(paths, r".*\.csv(\.gz)?$")
-    parts = _of_works(paths, r"(?!manifest|.*\.csv\.).*\.(gz|bz2|xz|jsonl?|ndjson)$|part_\d+$")
+    parts = _of_works(paths, _PARTS_NAME)
     if not parts:
         raise CitedynError(
             f"There are no OpenAlex works in {', '.join(map(str, paths))}. "
@@ -66,13 +74,13 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
 
 
 def _of_works(paths: Sequence[Path], pattern: str) -> list[Path]:
-    """A snapshot also has folders of authors, sources and so on."""
-
-    def entity(path: Path) -> str:
-        return (path.parent.parent if "=" in path.parent.name else path.parent).name
-
     found = find_files(paths, pattern)
-    return [path for path in found if path in paths or entity(path) not in _OTHER_ENTITIES]
+    return [path for path in found if path in paths or _entity(path) not in _OTHER_ENTITIES]
+
+
+def _entity(path: Path) -> str:
+    """A snapshot also has folders of authors, sources and so on."""
+    return (path.parent.parent if "=" in path.parent.name else path.parent).name
 
 
 def _parse(lines: Sequence[tuple[int, bytes]], file: Path, report: Report) -> Iterator[pa.Table]:

@@ -49,6 +49,16 @@ def find_files(paths: Sequence[Path], pattern: str) -> list[Path]:
     return list(found.values())
 
 
+def has_file(files: Sequence[Path], pattern: str) -> bool:
+    return any(re.match(pattern, file.name, re.IGNORECASE) for file in files)
+
+
+def first_line_has(path: Path, pattern: bytes) -> bool:
+    """Whether the pattern is found in the file's first line."""
+    with open_bytes(path) as stream:
+        return re.search(pattern, stream.readline(BLOCK_BYTES)) is not None
+
+
 def find_file(paths: Sequence[Path], pattern: str) -> Path | None:
     """The one file whose name starts with the pattern, if there is one.
 

@@ -110,6 +110,9 @@ class CellColumn(OwnColumn):
         super().__init__(name, pa.string())
         self._readings, self._trim, self._has_values = readings, trim, False
 
+    def keep_as_text(self) -> None:
+        self._readings = ()
+
     def tidy(self, values: pa.Array) -> pa.Array:
         values = pc.utf8_trim_whitespace(values) if self._trim else values
         values = pc.if_else(pc.equal(values, ""), None, values)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.columns import Dialect, plain_name, read_columns
-from citedyn.loaders.opening import find_file, require_file
+from citedyn.loaders.opening import find_file, has_file, require_file
 from citedyn.loaders.report import Report
 
 SYSTEM = "patents"
@@ -35,6 +35,10 @@ _CATEGORIES = {
 }
 # Patents were first granted in 1790, and the release lists them from 1976.
 _UNLISTED_YEARS = ("1790", "1976")
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return has_file(files, r"(g_patent|g_us_patent_citation|uspatentcitation)\.(tsv|zip)")
 
 
 def lacks(paths: Sequence[Path]) -> dict[str, str]:

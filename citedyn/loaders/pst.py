@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from citedyn.loaders.batches import Batch
+from citedyn.loaders.opening import has_file
 from citedyn.loaders.pst_document import Document, Entry
 from citedyn.loaders.pst_matching import (
     could_be_same_authors,
@@ -26,6 +27,10 @@ from citedyn.progress import progress
 
 SYSTEM = "science"
 _FILE = Path("PST-Bench")
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return has_file(files, r"paper_source_trace_.*\.json|pst(-bench)?\.(zip|tar|tgz)")
 
 
 def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:

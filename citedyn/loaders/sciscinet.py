@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch, replaced, without_point_zero
 from citedyn.loaders.columns import Dialect, Wanted, match_columns, read_columns, read_header
-from citedyn.loaders.opening import find_file, require_file
+from citedyn.loaders.opening import find_file, has_file, require_file
 from citedyn.loaders.report import Report
 
 SYSTEM = "science"
@@ -29,6 +29,10 @@ _FIELDS = {
 }
 _JOURNALS = {"key": ["JournalID"], "name": ["Journal_Name"]}
 _PAPER_FIELDS_NAME = r"sciscinet_paperfields\."
+
+
+def recognises(files: Sequence[Path]) -> bool:
+    return has_file(files, r"sciscinet_")
 
 
 def lacks(paths: Sequence[Path]) -> dict[str, str]:

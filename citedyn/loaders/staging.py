@@ -16,6 +16,7 @@ from citedyn.loaders import FORMATS
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.citations import Matches, stage_citations, stage_sources
 from citedyn.loaders.frames import Source
+from citedyn.loaders.opening import find_files
 from citedyn.loaders.publications import stage_publications
 from citedyn.loaders.report import RefusedLoadError, Report
 from citedyn.loaders.slices import MEANINGS, WHOLE, Slice
@@ -40,10 +41,41 @@ def loader(format: str) -> ModuleType:
     return import_module(f"citedyn.loaders.{format}")
 
 
+def recognise(paths: Sequence[Source]) -> str:
+    """The format of some files, folders or DataFrames. Two tables of no release are a `table`."""
+    _check_sources(paths)
+    on_disk = [path for path in paths if isinstance(path, Path)]
+    if len(on_disk) < len(paths):
+        return "table"
+    files = find_files(on_disk, "")
+    fitting = [name for name in FORMATS if name != "table" and loader(name).recognises(files)]
+    if len(fitting) == 1:
+        return fitting[0]
+    if not fitting and len(on_disk) == 2 and all(path.is_file() for path in on_disk):
+        return "table"
+    given = ", ".join(map(str, on_disk)) or "no files"
+    finding = f": there are files of {' and of '.join(fitting)}" if fitting else ""
+    raise CitedynError(
+        f"Cannot tell the format of {given}{finding}. Give one release as it was published, or "
+        "a table of publications and then one of citations, or name the format: "
+        f"{', '.join(FORMATS)}."
+    )
+
+
+def _check_sources(paths: Sequence[Source]) -> None:
+    for path in paths:
+        if not isinstance(path, Source):
+            raise CitedynError(f"Cannot load a {type(path).__name__}. Give a path or a DataFrame.")
+        if isinstance(path, Path) and not path.exists():
+            raise CitedynError(f"There is no file or folder {path}. Check the path.")
+        if isinstance(path, Path) and not path.is_dir() and not path.is_file():
+            raise CitedynError(f"{path} is a pipe or a device. Save its content as a file first.")
+
+
 def check_request(
     format: str, paths: Sequence[Source], part: Slice, options: Iterable[str]
 ) -> None:
-    """Refuse at once what is sure to fail."""
+    """Refuse at once what is sure to fail. Calling `stage` does this too."""
     module = loader(format)
     accepted = inspect.signature(module.read).parameters
     for option in options:
@@ -52,16 +84,9 @@ def check_request(
             raise CitedynError(f"The {format} format takes no {flag}. Leave it out.")
     if not paths:
         raise CitedynError(f"Give the files of the {format} release, or their folder.")
-    for path in paths:
-        if not isinstance(path, Source):
-            raise CitedynError(f"Cannot load a {type(path).__name__}. Give a path or a DataFrame.")
-        if not isinstance(path, Path):
-            if not getattr(module, "TAKES_FRAMES", False):
-                raise CitedynError(f"The {format} format reads files. Load DataFrames as a table.")
-        elif not path.exists():
-            raise CitedynError(f"There is no file or folder {path}. Check the path.")
-        elif not path.is_dir() and not path.is_file():
-            raise CitedynError(f"{path} is a pipe or a device. Save its content as a file first.")
+    _check_sources(paths)
+    if format != "table" and not all(isinstance(path, Path) for path in paths):
+        raise CitedynError(f"The {format} format reads files. Load DataFrames as a table.")
     lacks = getattr(module, "lacks", None)
     for column, names in part.names.items():
         if names and lacks and (remedy := lacks(paths).get(column)):

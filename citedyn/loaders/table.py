@@ -15,14 +15,13 @@ from citedyn.loaders.batches import ID_COLUMNS, Batch, replaced, without_point_z
 from citedyn.loaders.cell_types import MISSING
 from citedyn.loaders.frames import Source
 from citedyn.loaders.headers import Expected, Layout, TableKind
-from citedyn.loaders.own_columns import MOST_OWN_COLUMNS, Name, name_columns
+from citedyn.loaders.own_columns import MOST_OWN_COLUMNS, CellColumn, Name, name_columns
 from citedyn.loaders.report import Report
 from citedyn.loaders.sheets import TextSheet
 from citedyn.loaders.user_tables import CellTable, UserTable, kinds_held, open_table
 from citedyn.platform.staged import Base
 
 SYSTEM = "science"
-TAKES_FRAMES = True
 
 _NOT_IDS = (*MISSING, "Total", "TOTAL")  # people write the last two under the last row
 _PANDAS_ROW_LABELS = "__index_level_"  # how Parquet files name an index that has no name
@@ -58,14 +57,18 @@ def read(
         kind: {column: str(name) for column, name in names.items() if name is not None}
         for kind, names in named.items()
     }
+    stored = base.own_columns if base else {}
     tables: dict[TableKind, UserTable] = {}  # both headers are checked before either file is read
     for kind, source in _sources(paths, chosen, base is not None, encoding).items():
-        expected = Expected(kind, chosen[kind], base is None, base.own_columns if base else ())
+        expected = Expected(kind, chosen[kind], base is None, stored)
         tables[kind] = open_table(source, expected, encoding)
         report.facts.setdefault("columns", {}).update(tables[kind].layout.described())
     for kind, table in tables.items():
         is_exported = _is_exported_text(table, tables.get("publications"))
         own, parts = table.read(_own_names(kind, table.layout, derived, report), report)
+        for column in own:
+            if isinstance(column, CellColumn) and stored.get(column.name.kept) == pa.string():
+                column.keep_as_text()
         for rows in parts:
             if is_exported:
                 texts = (name for name in rows.column_names if name != "row")

@@ -88,11 +88,14 @@ class CellTable:
         sheet, layout = self.sheet, self.layout
         report.add("comment_or_empty_rows", max(layout.skip - 1, 0))
         quoted: dict[int, bool] = {}
+        unknown = cell_types.ANY_CELLS
         if isinstance(sheet, sheets.TextSheet):
             if self.kind == "citations" and (len(layout.header) == 2 or not sheet.quoted):
                 return [], self._edges(sheet, report)
             quoted = exports.quoted_columns(sheet, len(layout.header)) if names else {}
-        readings = {None: cell_types.ANY_CELLS, True: cell_types.LISTS, False: cell_types.VALUES}
+            if sheet.delimiter == ";":
+                unknown = cell_types.CELLS_BETWEEN_SEMICOLONS
+        readings = {None: unknown, True: cell_types.LISTS, False: cell_types.VALUES}
         own: list[OwnColumn] = [
             CellColumn(name, readings[quoted.get(at)], trim=not quoted.get(at))
             for at, name in names.items()
@@ -127,6 +130,8 @@ class CellTable:
     def _fit(self, report: Report, row: int, cells: list[str]) -> list[str] | None:
         """The cells at the width of the header. Only empty or optional ones may be cut or added."""
         width = len(self.layout.header)
+        if len(cells) == width and cells[0][:1].isalnum():  # nearly every row
+            return cells
         if headers.is_comment(cells, width) or not "".join(cells).strip():
             report.note("comment_or_empty_rows", self.file, row, " ".join(cells).strip())
             return None

@@ -1,6 +1,6 @@
 """A cleaned corpus on disk, ready for the graph: where loaders end and ingest begins."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -52,14 +52,14 @@ class Base:
 
     years: by position in `ids`, with 0 for the undated.
     unresolved: the references that earlier loads could not link.
-    own_columns: the names of the user's columns. A table that corrects one called `topic` or
-        `name` is then not taken to give fields or titles.
+    own_columns: the types of the user's columns. A table that corrects one called `topic` is
+        then not taken to give fields, and digits that are added to a column of text stay text.
     """
 
     ids: pa.Array
     years: np.ndarray
     unresolved: Path | None = None
-    own_columns: Collection[str] = ()
+    own_columns: Mapping[str, pa.DataType] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class Shelf:
 
     def __init__(self, folder):
         self.file, self.years, self.citations = folder / "kept.parquet", {}, set()
-        self.unresolved, self.own = [], set()
+        self.unresolved, self.own = [], {}
 
     @property
     def base(self):
@@ -50,7 +50,8 @@ class Shelf:
             assert len(self.added) == len(pairs) == result.report["citations"]
             self.citations |= self.added
             self.unresolved = unresolved_pairs(result)
-            self.own |= set(result.report["own_columns"])
+            schema = parquet.read_schema(result.publications)
+            self.own |= {name: schema.field(name).type for name in result.report["own_columns"]}
             if result.unresolved:
                 shutil.copy(result.unresolved, self.file)
             return result.report
@@ -115,11 +116,11 @@ def test_citations_alone(shelf, tmp_path, header):
     assert counts(report) == {"citations_to_later_year": 1}
 
 
-@pytest.mark.parametrize("column", ["grade", "source", "topic"])
-def test_a_correction_needs_no_year(shelf, tmp_path, column):
+@pytest.mark.parametrize(("column", "value"), [("grade", 4), ("source", 4), ("topic", "4")])
+def test_a_correction_needs_no_year(shelf, tmp_path, column, value):
     report = shelf.add(write(tmp_path / "p.csv", f"id,{column}\nb,4\n"))
     [row] = shelf.rows
-    assert (row["ordinal"], row["year"], row["field"], row[column]) == (1, None, None, 4)
+    assert (row["ordinal"], row["year"], row["field"], row[column]) == (1, None, None, value)
     assert (counts(report), report["unresolved"]) == ({}, 4)
 
 

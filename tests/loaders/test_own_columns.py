@@ -42,11 +42,15 @@ CELLS = {
     "2020-01-02|2020-01-02T12:00|": ("timestamp", [NOON.replace(hour=0), NOON, None]),
     "2020-01-02 12:00:00Z|2020-01-02T14:00+02:00|": ("UTC timestamp", [UTC_NOON, UTC_NOON, None]),
     "[1]|[]|[2.5]": ("list of number", [[1.0], [], [2.5]]),
+    "2.1.2020|13.01.2020|": ("date", [DAY, DAY.replace(day=13), None]),
+    "1/2/2020|01/13/2020|": ("date", [DAY, DAY.replace(day=13), None]),
+    "2020/1/2||": ("date", [DAY, None, None]),
     "||": ("text", [None] * 3),
     **{
         text: ("text", text.split("|"))
         for text in (
             *("1|2|007", "1|2|12345678901234567", "1|2|+49", "1|2|12e3", "1|2|x", "NA|NA|NA"),
+            *("13/01/2020|01/13/2020|01/01/2020", "1,5|2,5|3"),
             *("DE|NA|FR", "1|2|0.1234567890123456789", "1501.00010|1501.00001|1412.6980"),
             *("01/02/2020|03/04/2020|05/06/2020", "2020-01-02|2020-01-03|2020-02-30"),
             *("2020-01-02 12:00|2020-01-02 12:00Z|2020-01-02", "[1]|[null]|[2]", "[1]|[2]|[3"),
@@ -60,6 +64,17 @@ def test_text_is_typed_by_the_whole_column(tmp_path, monkeypatch):
     cells = {f"c{n}": text.split("|") for n, text in enumerate(CELLS)}
     pd.DataFrame({"id": list("abc"), "year": 2000, **cells}).to_csv(tmp_path / "p", index=False)
     assert dict(zip(CELLS, own(load(tmp_path / "p")).values(), strict=True)) == CELLS
+
+
+def test_numbers_between_semicolons(tmp_path):
+    text = "id;year;n;a;b;c;d\na;2000;1;0,5;0.5;12;12\nb;2001;2;1.234,25;1.400;1.400;1,400\n"
+    assert own(load(write(tmp_path / "p", text))) == {
+        "n": ("integer", [1, 2]),
+        "a": ("number", [0.5, 1234.25]),
+        "b": ("number", [0.5, 1.4]),
+        "c": ("text", ["12", "1.400"]),
+        "d": ("text", ["12", "1,400"]),
+    }
 
 
 def test_a_workbook_keeps_its_types(tmp_path):
