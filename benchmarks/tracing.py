@@ -13,12 +13,12 @@ import pandas as pd
 from bs4 import BeautifulSoup
 
 from benchmarks.corpora import DATA
-from citedyn.loaders.pst_release import Release
-from citedyn.loaders.pst_tei import parse_tei
 from citedyn.platform.tracing.evaluation import held_out_scores, labelled_papers
 from citedyn.platform.tracing.evidence import supporting_sentences
+from citedyn.platform.tracing.pst.release import Release
 from citedyn.platform.tracing.rankers.stacked import Stacked
 from citedyn.platform.tracing.rankers.storage import shipped_ranker
+from citedyn.platform.tracing.tei.parsing import parse_tei
 
 ARCHIVE = DATA / "pst" / "PST.tar.xz"
 _NAME = PurePath("paper.xml")

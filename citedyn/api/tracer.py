@@ -12,9 +12,9 @@ import pandas as pd
 from citedyn.arguments import as_names
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike, atomic, check_destination
-from citedyn.loaders.pst_release import Release
 from citedyn.platform.tracing.evaluation import held_out_scores, labelled_papers, summarise
 from citedyn.platform.tracing.labels import official_vector
+from citedyn.platform.tracing.pst.release import Release
 from citedyn.platform.tracing.rankers import RANKER_NAMES, ranker_class
 from citedyn.platform.tracing.rankers.base import Ranker
 from citedyn.platform.tracing.rankers.storage import load_ranker, save_ranker, shipped_ranker

@@ -12,10 +12,10 @@ import pandas as pd
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike
 from citedyn.loaders.naming import distinct_names
-from citedyn.loaders.pst_document import Document
-from citedyn.loaders.pst_tei import read_tei
 from citedyn.platform.tracing.evidence import supporting_sentences
 from citedyn.platform.tracing.rankers.storage import load_ranker, shipped_ranker
+from citedyn.platform.tracing.tei.document import Document
+from citedyn.platform.tracing.tei.parsing import read_tei
 from citedyn.progress import notify, progress
 
 

@@ -1,23 +1,26 @@
-"""Reading publishers' files. A format is one module here, named in `FORMATS`, with two names:
+"""Reading publishers' files. A format is one module, listed in `FORMATS`, with three names:
 
     SYSTEM = "science"                     # or "law" or "patents"
+    def recognises(files: Sequence[Path]) -> bool
     def read(paths: Sequence[Path], report: Report, *, option: ... = None) -> Iterator[Batch]
 
-`read` only maps the format to batches (see `batches`); its keyword arguments are the format's
-options. Cleaning, id mapping, slicing and the load report are shared (see `staging`).
+`recognises` tells whether some files are the format's own; `table` is what remains, and has none.
+`read` only maps the format to batches (see `batches`). Its keyword arguments are the format's
+options, and `derived` and `base` if it needs those of `staging.stage`. Cleaning, id mapping,
+slicing and the load report are shared.
 
 A format without fields or venues may define `lacks(paths)`, which maps "field" or "venue" to what
 the user can do instead. Such a slice is then refused before hours of reading.
 """
 
-FORMATS = (
-    "table",
-    "sciscinet",
-    "aps",
-    "openalex",
-    "cap",
-    "courtlistener",
-    "patentsview",
-    "ccm",
-    "pst",
-)
+FORMATS = {
+    "table": "citedyn.loaders.formats.table",
+    "sciscinet": "citedyn.loaders.formats.sciscinet",
+    "aps": "citedyn.loaders.formats.aps",
+    "openalex": "citedyn.loaders.formats.openalex",
+    "cap": "citedyn.loaders.formats.cap",
+    "courtlistener": "citedyn.loaders.formats.courtlistener",
+    "patentsview": "citedyn.loaders.formats.patentsview",
+    "ccm": "citedyn.loaders.formats.ccm",
+    "pst": "citedyn.platform.tracing.pst.loading",
+}

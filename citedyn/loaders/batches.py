@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.own_columns import OwnColumn
+from citedyn.loaders.cleaning.own_columns import OwnColumn
 
 BATCH_ROWS = 1 << 17
 _BATCH_COLUMNS = 10  # a wider table comes in fewer rows, so that a batch stays as large
@@ -78,7 +78,7 @@ def rows_per_batch(columns: int) -> int:
     return max(BATCH_ROWS * _BATCH_COLUMNS // max(columns, _BATCH_COLUMNS), 1)
 
 
-def replaced(rows: pa.Table, **columns: pa.ChunkedArray) -> pa.Table:
+def with_columns(rows: pa.Table, **columns: pa.ChunkedArray) -> pa.Table:
     """The same rows with these columns added or replaced."""
     return pa.table(dict(zip(rows.column_names, rows.columns, strict=True)) | columns)
 
@@ -88,5 +88,5 @@ def without_point_zero(rows: pa.Table, *names: str) -> pa.Table:
     for name in names:
         if name in rows.column_names and pc.any(pc.ends_with(rows[name], ".0")).as_py():
             whole = pc.replace_substring_regex(rows[name], r"^(\s*\d+)\.0$", r"\1")
-            rows = replaced(rows, **{name: whole})
+            rows = with_columns(rows, **{name: whole})
     return rows

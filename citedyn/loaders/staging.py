@@ -14,31 +14,27 @@ import pyarrow as pa
 from citedyn.errors import CitedynError
 from citedyn.loaders import FORMATS
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.citations import Matches, stage_citations, stage_sources
-from citedyn.loaders.frames import Source
-from citedyn.loaders.opening import find_files
-from citedyn.loaders.publications import stage_publications
+from citedyn.loaders.cleaning.citations import stage_citations, stage_sources
+from citedyn.loaders.cleaning.publications import stage_publications
+from citedyn.loaders.cleaning.refusals import reason_to_refuse
+from citedyn.loaders.cleaning.spool import Spool
+from citedyn.loaders.cleaning.unresolved import count_linked, gather_earlier, stage_unresolved
+from citedyn.loaders.cleaning.workspace import engine
 from citedyn.loaders.report import RefusedLoadError, Report
 from citedyn.loaders.slices import MEANINGS, WHOLE, Slice
-from citedyn.loaders.spool import Spool
-from citedyn.loaders.unresolved import count_linked, gather_earlier, stage_unresolved
-from citedyn.loaders.workspace import engine
+from citedyn.loaders.tables.frames import Source
+from citedyn.loaders.tables.opening import find_files
 from citedyn.platform.staged import Base, Staged
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
-# With this many citations to later years, outnumbering those to earlier ones, the columns are
-# swapped even if most citations stay within a year.
-_TELLING_LATER_CITATIONS = 20
-# An addition may be a citation or two that were missed, and those may well point to a later year.
-_FEWEST_SWAPPED_ADDITIONS = 3
 _NOTHING_STORED = Base(pa.array([], pa.string()), np.empty(0, np.int32))
 
 
 def loader(format: str) -> ModuleType:
     if format not in FORMATS:
         raise CitedynError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
-    return import_module(f"citedyn.loaders.{format}")
+    return import_module(FORMATS[format])
 
 
 def recognise(paths: Sequence[Source]) -> str:
@@ -147,8 +143,8 @@ def stage_batches(
                 report.facts["linked_earlier_references"] = count_linked(spool)
             if has_sources := spool.sizes["sources"] > 0:
                 report.facts["sources"] = stage_sources(spool, sources)
-            if fault := _fault(spool, years.staged, matches, adding=base is not None):
-                raise RefusedLoadError(fault, report)
+            if reason := reason_to_refuse(spool, years.staged, matches, adding=base is not None):
+                raise RefusedLoadError(reason, report)
             if matches.unmatched or (base and base.unresolved):
                 with progress("Keeping unmatched references"):
                     report.facts["unresolved"] = stage_unresolved(spool, unresolved, bool(part))
@@ -161,50 +157,3 @@ def stage_batches(
             report.as_dict(),
             unresolved if report.facts["unresolved"] else None,
         )
-
-
-def _fault(spool: Spool, years: np.ndarray, matches: Matches, adding: bool) -> str | None:
-    """Why the result cannot be what the user meant, if it cannot."""
-    report, (_, _, stated, earlier, later) = spool.report, matches
-    malformed = report.counts["malformed_rows"]
-    unread = f" {malformed:,} rows are malformed.{report.first('malformed_rows')}" * bool(malformed)
-    absent = [kind for kind in ("publications", "citations") if not spool.sizes[kind]]
-    if len(absent) > adding:
-        kinds = " and no ".join(absent)
-        return f"The files hold no {kinds}.{unread} Check that they are the right ones."
-    if spool.sizes["publications"] and not len(years):
-        [(first, last)] = spool.db.execute("SELECT min(year), max(year) FROM records").fetchall()
-        span = f"run from {first} to {last}" if first else "have no years"
-        return f"No publication lies in the slice: widen it. The publications {span}."
-    if not adding and not years.any():
-        return (
-            f"No publication has a year that can be read.{report.first('undated_publications')} "
-            "Years need four digits, as in 2008 or 2008-06-13. For a table, check --year-column."
-        )
-    if not adding and not stated:
-        return f"No citation joins two of the {len(years):,} publications. {_why_unmatched(spool)}"
-    are_most = later > stated / 2 and (not adding or later >= _FEWEST_SWAPPED_ADDITIONS)
-    if later > earlier and (are_most or later >= _TELLING_LATER_CITATIONS):
-        return (
-            f"{later:,} of {stated:,} citations point to a later year, so the citing and cited "
-            f"columns look swapped.{report.first('citations_to_later_year')} For a table, name "
-            "them with --citing-column and --cited-column, by header or as 2 and 1."
-        )
-    if malformed > spool.sizes["publications"] + spool.sizes["citations"]:
-        return f"Most of the input cannot be read.{unread} Check the format and the files."
-    return None
-
-
-def _why_unmatched(spool: Spool) -> str:
-    report = spool.report
-    if report.counts.get("citations_outside_slice"):
-        return "Every citation has an end outside the slice: widen it."
-    if not report.counts["citations_with_unknown_ids"]:
-        return "Each is from a publication to itself: check the citing and cited columns."
-    ids = spool.db.execute("SELECT id FROM staged LIMIT 2").fetchall()
-    return (
-        f"Their ids look like {' and '.join(repr(id_) for (id_,) in ids)}, and the citations name "
-        f"others.{report.first('citations_with_unknown_ids')} Either the citations all lead "
-        "outside these files, or the two use different ids: look for lost leading zeros and, for a "
-        "table, check --id-column."
-    )

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from citedyn import CitedynError
 from citedyn.files import write_tables
 from citedyn.loaders import batches
-from citedyn.loaders.own_columns import MOST_OWN_COLUMNS
+from citedyn.loaders.cleaning.own_columns import MOST_OWN_COLUMNS
 from tests.loaders.releases import write
 from tests.loaders.staged import staged
 

@@ -1,5 +1,7 @@
 """Telling a format from its files."""
 
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -10,6 +12,7 @@ from citedyn.loaders.staging import recognise
 from tests.data import needs_data
 from tests.loaders import releases
 from tests.loaders.releases import LAYOUTS, work, write
+from tests.loaders.staged import staged
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -43,3 +46,17 @@ def test_none_or_several_formats(tmp_path):
         recognise([*releases.cap(tmp_path), *releases.ccm(tmp_path)])
     with pytest.raises(CitedynError, match="no file or folder"):
         recognise([tmp_path / "absent"])
+
+
+def test_the_documented_format_needs_its_module_and_one_line(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs/sources.md").read_text()
+    write(tmp_path / "acme_format.py", page.rsplit("```python", 1)[1].split("```")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(FORMATS, "acme", "acme_format")
+    paths = [
+        write(tmp_path / "acme_papers.csv", "key,yr,pages\nx,1990,1\ny,1991,2\n"),
+        write(tmp_path / "acme_links.csv", "a,b\ny,x\n"),
+    ]
+    result = staged(recognise(paths), *paths)
+    assert (result.report["format"], result.citations) == ("acme", {("y", "x")})
+    assert result.report["ignored_columns"] == ["pages"]

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from citedyn import CitedynError
 from citedyn.arguments import parse_years
-from citedyn.loaders import citations as citations_module
 from citedyn.loaders.batches import Batch
+from citedyn.loaders.cleaning import citations as citations_module
 from citedyn.loaders.report import Report
 from citedyn.loaders.slices import Slice
 from citedyn.loaders.staging import stage, stage_batches
@@ -86,7 +86,11 @@ def test_only_dois_match_in_any_case():
 def test_fallbacks_and_sources():
     result = from_records(
         publications=[{"id": "a", "year": "1990", "title": "Real"}, {"id": "b", "year": "2000"}],
-        fallbacks=[{"id": "a", "title": "Hearsay"}, {"id": "r"}, {"id": "r", "title": "Reference"}],
+        fallbacks=[
+            {"id": "a", "title": "As cited"},
+            {"id": "r"},
+            {"id": "r", "title": "Reference"},
+        ],
         citations=[{"citing": "b", "cited": cited} for cited in "ar"],
         sources=[
             {"paper": "b", "source": source, "origin": origin, "score": 1.0, "row": row}

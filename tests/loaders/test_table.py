@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from benchmarks.corpora import FILES
 from citedyn import CitedynError
-from citedyn.loaders import columns, sheets
-from citedyn.loaders.dates import parse_date
+from citedyn.loaders.cleaning.dates import parse_date
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables import columns, sheets
 from tests.data import needs_data
 from tests.loaders.releases import write
 from tests.loaders.staged import staged

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from xml.sax.saxutils import escape
 
 from benchmarks.corpora import DATA
-from citedyn.loaders.pst_tei import parse_tei
+from citedyn.platform.tracing.tei.parsing import parse_tei
 
 ARCHIVE = DATA / "pst" / "PST.tar.xz"
 

@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 
 import citedyn
-from citedyn.loaders.pst_matching import pair_by_citers
-from citedyn.loaders.pst_venues import AI, DATA, HPC, normalise
 from citedyn.loaders.staging import stage
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.stats.source_graph import source_statistics
+from citedyn.platform.tracing.pst.venues import AI, DATA, HPC, normalise
+from citedyn.platform.tracing.tei.matching import pair_by_citers
 from tests.data import needs_data
 from tests.tracing.papers import ARCHIVE, BODY, ENTRIES, entry, tei, write_json
 

@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 from sklearn.metrics import average_precision_score
 
 import citedyn
-from citedyn.loaders.pst_release import Release
 from citedyn.platform.tracing.evaluation import held_out_scores, labelled_papers
 from citedyn.platform.tracing.labels import average_precision, complete_labels, official_vector
+from citedyn.platform.tracing.pst.release import Release
 from citedyn.platform.tracing.rankers import RANKER_NAMES, factorisation, ranker_class
 from citedyn.platform.tracing.rankers.base import assign_folds
 from citedyn.platform.tracing.rankers.listwise import fit_listwise

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from citedyn import CitedynError
-from citedyn.loaders import pst_tei
-from citedyn.loaders.pst_document import Entry
-from citedyn.loaders.pst_tei import parse_tei
 from citedyn.platform.tracing.features.contexts import read_contexts
 from citedyn.platform.tracing.features.cues import classify_sections
+from citedyn.platform.tracing.tei import parsing
+from citedyn.platform.tracing.tei.document import Entry
+from citedyn.platform.tracing.tei.parsing import parse_tei
 from tests.tracing.papers import BODY, ENTRIES, cite, entry, parsed, section, tei, untargeted
 
 PATH = PurePath("paper.xml")
@@ -115,7 +115,7 @@ def test_nested_entities_are_refused():
         (b"<html/>", "not TEI"),
         (b"%PDF-1.7", r"curl --form input=@paper\.xml .*processFulltextDocument"),
         (tei("<div>" * 500 + "</div>" * 500, ENTRIES), "depth"),
-        (b" " * (pst_tei.MOST_BYTES + 1), "more than 20,000,000 bytes"),
+        (b" " * (parsing.MOST_BYTES + 1), "more than 20,000,000 bytes"),
         (tei("", [entry(n, "T") for n in range(5001)]), "more than 5,000 bibliography entries"),
         (tei(section("", untargeted("x") * 20_001), ENTRIES), "more than 20,000 citation markers"),
     ],

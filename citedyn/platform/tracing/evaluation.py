@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.pst_document import Document
-from citedyn.loaders.pst_release import Release
 from citedyn.platform.tracing.labels import average_precision, complete_labels, official_vector
+from citedyn.platform.tracing.pst.release import Release
 from citedyn.platform.tracing.rankers.base import Documents, Ranker, assign_folds
+from citedyn.platform.tracing.tei.document import Document
 from citedyn.progress import progress
 
 FEWEST_PAPERS = 10

@@ -1,7 +1,7 @@
 """The sentence that best shows why a reference may be a source."""
 
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.tracing.features.contexts import FLAGS, Context, read_contexts, read_flags
+from citedyn.platform.tracing.tei.document import Document
 
 # Only chooses among the sentences of one entry; no score depends on it.
 _TELLING = {

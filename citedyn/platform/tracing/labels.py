@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from citedyn.loaders.pst_document import Document
-from citedyn.loaders.pst_matching import matching_titles
+from citedyn.platform.tracing.tei.document import Document
+from citedyn.platform.tracing.tei.matching import matching_titles
 
 
 def complete_labels(document: Document, source_titles: Sequence[str]) -> np.ndarray:

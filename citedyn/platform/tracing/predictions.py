@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from rapidfuzz.fuzz import partial_ratio
 
-from citedyn.loaders.pst_document import Document, Entry
-from citedyn.loaders.pst_matching import could_be_same_authors, title_key, work_id
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.staged import SYSTEM_LABELS
+from citedyn.platform.tracing.tei.document import Document, Entry
+from citedyn.platform.tracing.tei.matching import could_be_same_authors, title_key, work_id
 
 # The best titled entry is always stored, and the next two if they score this much.
 LEAST_SCORE = 0.2

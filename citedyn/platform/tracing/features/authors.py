@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from citedyn.loaders.pst_document import Document
+from citedyn.platform.tracing.tei.document import Document
 
 
 def author_features(document: Document, weight: np.ndarray) -> dict[str, np.ndarray]:

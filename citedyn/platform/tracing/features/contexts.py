@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from citedyn.loaders.pst_document import Document, Mention
 from citedyn.platform.tracing.features import cues
+from citedyn.platform.tracing.tei.document import Document, Mention
 
 _NEXT_REACH = 200
 _BETWEEN_MARKERS = re.compile(r"[\W\d]{0,8}(?:and\W{1,3})?")

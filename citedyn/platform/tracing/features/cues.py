@@ -2,7 +2,7 @@
 
 import re
 
-from citedyn.loaders.pst_document import Document
+from citedyn.platform.tracing.tei.document import Document
 
 SIGNAL_WORDS = re.compile(r"(?:inspired|motivated) by", re.IGNORECASE)
 

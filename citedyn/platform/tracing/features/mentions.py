@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.tracing.features import cues
 from citedyn.platform.tracing.features.contexts import FLAGS, Context, read_flags
+from citedyn.platform.tracing.tei.document import Document
 
 _MAIN_SECTIONS = ("introduction", "related", "background", "method", "experiments")
 

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from citedyn.loaders.pst_document import SENTENCE_END, Document
 from citedyn.platform.tracing.features import cues
 from citedyn.platform.tracing.features.contexts import Context
+from citedyn.platform.tracing.tei.document import SENTENCE_END, Document
 
 _WORD = re.compile(r"[^\W_]+")
 # The capitalised word just before a marker, as in "GraphSAGE [3]" or "(GCN) model [4]".

@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.tracing.features.contexts import Context
 from citedyn.platform.tracing.features.similarity import stems
+from citedyn.platform.tracing.tei.document import Document
 
 CLAIM = re.compile(
     r"\b(?:[Ww]e (?:propose|present|introduce|extend|develop)|[Tt]his (?:paper|work))"

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.tracing.features.contexts import Context
+from citedyn.platform.tracing.tei.document import Document
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _STEM_LENGTH = 6

@@ -7,8 +7,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.loaders.pst_document import Document
-from citedyn.loaders.pst_matching import title_hash
 from citedyn.platform.tracing.features.authors import author_features
 from citedyn.platform.tracing.features.contexts import read_contexts
 from citedyn.platform.tracing.features.cues import classify_sections
@@ -17,6 +15,8 @@ from citedyn.platform.tracing.features.nicknames import nickname_features
 from citedyn.platform.tracing.features.placement import CLAIM, placement_features
 from citedyn.platform.tracing.features.similarity import similarity_features
 from citedyn.platform.tracing.features.wording import wording
+from citedyn.platform.tracing.tei.document import Document
+from citedyn.platform.tracing.tei.matching import title_hash
 
 _CLAIMS = re.compile(CLAIM.pattern + r"[^.]*")
 _SURVEY = re.compile(r"survey|review|overview|tutorial|introduction to|handbook", re.IGNORECASE)

@@ -7,10 +7,10 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.tracing.features.authors import person
 from citedyn.platform.tracing.features.contexts import Context
 from citedyn.platform.tracing.features.similarity import stems
+from citedyn.platform.tracing.tei.document import Document
 
 _BUCKETS = 2**18
 # The first six letters of a word, or a mark that shapes a sentence.

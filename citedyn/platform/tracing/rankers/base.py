@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from citedyn.loaders.pst_document import Document
+from citedyn.platform.tracing.tei.document import Document
 
 Documents = Sequence[Document]
 

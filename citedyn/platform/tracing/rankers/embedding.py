@@ -13,10 +13,10 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.loaders.pst_matching import title_hash
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.tracing.rankers import factorisation
 from citedyn.platform.tracing.rankers.base import Documents, Ranker, by_document
+from citedyn.platform.tracing.tei.matching import title_hash
 
 _CITING, _CITED, _CITING_YEAR, _CITED_YEAR = range(4)
 _YEAR_OF_UNDATED = 2000

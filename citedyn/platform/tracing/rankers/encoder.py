@@ -8,9 +8,9 @@ import numpy as np
 import torch
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.models.device import choose_device, product_type
 from citedyn.platform.tracing.rankers.base import Documents, Ranker, by_document
+from citedyn.platform.tracing.tei.document import Document
 from citedyn.progress import progress
 
 # Characters kept on each side of a mention.

@@ -6,12 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from citedyn.loaders.pst_document import Document
 from citedyn.platform.tracing.features.cues import SECTIONS, SIGNAL_WORDS
 from citedyn.platform.tracing.features.renown import learn_renown, renown_features
 from citedyn.platform.tracing.features.table import describe
 from citedyn.platform.tracing.rankers.base import Documents, Ranker
 from citedyn.platform.tracing.rankers.trees import grow_trees, leaf_values
+from citedyn.platform.tracing.tei.document import Document
 
 # Characters on each side of a mention in which signal words count as near it.
 _SIGNAL_REACH = 100

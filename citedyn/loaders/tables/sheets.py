@@ -1,4 +1,8 @@
-"""Files that people save by hand, as rows of text cells: delimited text and workbooks."""
+"""Files that people save by hand, as rows of text cells: delimited text and workbooks.
+
+Python's `csv` splits the text. Arrow would let a stray quote swallow later rows, and numbers rows
+rather than lines.
+"""
 
 import csv
 import io
@@ -11,8 +15,8 @@ from itertools import islice
 from pathlib import Path
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.dates import parse_date
-from citedyn.loaders.opening import blaming, open_bytes
+from citedyn.loaders.cleaning.dates import parse_date
+from citedyn.loaders.tables.opening import explaining_read_errors, open_bytes
 
 SAMPLE_ROWS = 300
 LONGEST_LINE = 1 << 22
@@ -55,21 +59,21 @@ class Worksheet:
 Sheet = TextSheet | Worksheet
 
 
-def readings(path: Path, encoding: str) -> list[Sheet]:
+def candidate_sheets(path: Path, encoding: str) -> list[Sheet]:
     """The ways to read a file, likeliest first: each sheet of a workbook, or each delimiter."""
     if path.suffix.lower() in _WORKBOOKS:
         return _worksheets(path)
     with closing(_lines(path, encoding)) as lines:
         sample = [line for line in islice(lines, SAMPLE_ROWS) if not line.startswith(("#", "%"))]
 
-    def evenness(delimiter: str) -> float:
+    def regularity(delimiter: str) -> float:
         rows = [cells for _, cells in _parse(iter(sample), delimiter) if "".join(cells).strip()]
         widths = Counter(len(cells) for cells in rows if len(cells) > 1)
         share = max(widths.values(), default=0) / max(len(rows), 1)
         # Spaces also follow other delimiters and fill titles, so they must win clearly.
         return share / 2 if delimiter == " " else share
 
-    ranked = sorted(_DELIMITERS + " ", key=evenness, reverse=True)
+    ranked = sorted(_DELIMITERS + " ", key=regularity, reverse=True)
     quoted = any('"' in line for line in sample)
     return [TextSheet(path, delimiter, encoding, quoted) for delimiter in ranked]
 
@@ -145,11 +149,11 @@ def _worksheets(path: Path) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if zipfile.is_zipfile(path):
-        with blaming(path), zipfile.ZipFile(path) as archive:
+        with explaining_read_errors(path), zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK_BYTES:
                 raise CitedynError(f"{path} unpacks to more than 1 GB. Save its tables as CSV.")
     try:
-        with blaming(path), CalamineWorkbook.from_path(path) as book:
+        with explaining_read_errors(path), CalamineWorkbook.from_path(path) as book:
             sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
             return [Worksheet(path, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
     except CalamineError as error:

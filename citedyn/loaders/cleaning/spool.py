@@ -12,9 +12,17 @@ import pyarrow.compute as pc
 from duckdb import DuckDBPyConnection
 from pyarrow import parquet
 
-from citedyn.loaders.batches import BATCH_ROWS, COLUMNS, ID_COLUMNS, Batch, Kind, own_key, replaced
-from citedyn.loaders.dates import year_and_date
-from citedyn.loaders.own_columns import OwnColumn
+from citedyn.loaders.batches import (
+    BATCH_ROWS,
+    COLUMNS,
+    ID_COLUMNS,
+    Batch,
+    Kind,
+    own_key,
+    with_columns,
+)
+from citedyn.loaders.cleaning.dates import year_and_date
+from citedyn.loaders.cleaning.own_columns import OwnColumn
 from citedyn.loaders.report import MOST_EXAMPLES, Example, Report
 
 LONGEST_ID_BYTES = 1000
@@ -84,16 +92,16 @@ class Spool:
             else:
                 columns[name] = _blank_as_null(given[name].cast(type_), trim=name != "title")
         rows = pa.table(columns | {own_key(n): given[own_key(n)] for n in range(len(own))})
-        rows = replaced(rows, **{name: pc.utf8_trim_whitespace(rows[name]) for name in ids})
+        rows = with_columns(rows, **{name: pc.utf8_trim_whitespace(rows[name]) for name in ids})
         unusable = reduce(pc.or_, (_is_no_id(rows[name]) for name in ids))
         rows = self.report.leave_out("malformed_rows", file, rows, unusable, *ids)
         if "year" in columns:
             year, date = year_and_date(rows["year"], rows["date"])
             if kind == "publications":
                 self._count_shortened(file, rows, year, date)
-            rows = replaced(rows, year=year, date=date)
+            rows = with_columns(rows, year=year, date=date)
         tidied = {own_key(n): c.tidy(rows[own_key(n)].combine_chunks()) for n, c in enumerate(own)}
-        rows = replaced(rows, **tidied)
+        rows = with_columns(rows, **tidied)
         place = np.asarray(pc.fill_null(rows["row"], 0)) + self.first_place(file)
         return rows.drop_columns("row").append_column("place", pa.array(place))
 

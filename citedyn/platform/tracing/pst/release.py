@@ -12,8 +12,8 @@ from typing import Any
 
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike
-from citedyn.loaders.pst_document import Document
-from citedyn.loaders.pst_tei import MOST_BYTES, parse_tei
+from citedyn.platform.tracing.tei.document import Document
+from citedyn.platform.tracing.tei.parsing import MOST_BYTES, parse_tei
 
 MOST_JSON_BYTES = 200_000_000
 _PAPERS, _RULES, _EXAMPLE = "paper_source_trace_", "paper_source_gen_by_rule", "submission_example_"

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.batches import Batch, replaced
-from citedyn.loaders.columns import Dialect, Wanted, read_columns
-from citedyn.loaders.opening import (
+from citedyn.loaders.batches import Batch, with_columns
+from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import Dialect, Synonyms, read_columns
+from citedyn.loaders.tables.opening import (
     BLOCK_BYTES,
     LONGEST_ROW_BYTES,
     find_file,
@@ -18,7 +19,6 @@ from citedyn.loaders.opening import (
     open_bytes,
     require_file,
 )
-from citedyn.loaders.report import Report
 
 SYSTEM = "law"
 
@@ -61,7 +61,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     citations = require_file(paths, r"citation-map[-.]", "citation-map-*.csv.bz2")
     dockets = find_file(paths, _DOCKETS_NAME)
 
-    def rows_of(path: Path, wanted: Wanted) -> Iterator[pa.Table]:
+    def rows_of(path: Path, wanted: Synonyms) -> Iterator[pa.Table]:
         return read_columns(path, report, wanted, _dialect(path), ("title", "venue_key"))
 
     for rows in rows_of(clusters, _CLUSTERS):
@@ -78,7 +78,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
 def _as_opinions(rows: pa.Table, *names: str) -> pa.Table:
     """Opinions and clusters are numbered apart, so one number can name one of each."""
     marked = {name: pc.binary_join_element_wise("opinion ", rows[name], "") for name in names}
-    return replaced(rows, **marked)
+    return with_columns(rows, **marked)
 
 
 def _dialect(path: Path) -> Dialect:

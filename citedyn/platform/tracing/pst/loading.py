@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.opening import has_file
-from citedyn.loaders.pst_document import Document, Entry
-from citedyn.loaders.pst_matching import (
+from citedyn.loaders.report import Report
+from citedyn.loaders.tables.opening import has_file
+from citedyn.platform.tracing.pst.release import Record, Release
+from citedyn.platform.tracing.pst.venues import normalise
+from citedyn.platform.tracing.tei.document import Document, Entry
+from citedyn.platform.tracing.tei.matching import (
     could_be_same_authors,
     matching_titles,
     pair_by_citers,
     title_key,
     work_id,
 )
-from citedyn.loaders.pst_release import Record, Release
-from citedyn.loaders.pst_venues import normalise
-from citedyn.loaders.report import Report
 from citedyn.progress import progress
 
 SYSTEM = "science"

@@ -10,14 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from citedyn.loaders import cell_types, exports, frames, headers, sheets
-from citedyn.loaders.batches import own_key, replaced, rows_per_batch
-from citedyn.loaders.columns import Dialect, as_text, from_cells, is_parquet, read_delimited
-from citedyn.loaders.frames import Source
-from citedyn.loaders.headers import Expected
-from citedyn.loaders.opening import blaming
-from citedyn.loaders.own_columns import CellColumn, Name, OwnColumn
+from citedyn.loaders.batches import own_key, rows_per_batch, with_columns
+from citedyn.loaders.cleaning import cell_types
+from citedyn.loaders.cleaning.own_columns import CellColumn, Name, OwnColumn
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables import exports, frames, headers, layouts, sheets
+from citedyn.loaders.tables.columns import Dialect, as_text, from_cells, is_parquet, read_delimited
+from citedyn.loaders.tables.frames import Source
+from citedyn.loaders.tables.headers import Expected
+from citedyn.loaders.tables.opening import explaining_read_errors
 from citedyn.progress import progress
 
 
@@ -35,7 +36,7 @@ class TypedTable:
         """The own columns at these positions, and the rows with those and ours."""
         ours = self.layout.positions
         size = rows_per_batch(len(ours) + len(names))
-        with blaming(self.file):
+        with explaining_read_errors(self.file):
             if isinstance(self.source, Path):
                 schema = parquet.read_schema(self.source)
                 fields = {at: schema.field(at) for at in names}
@@ -64,7 +65,7 @@ class TypedTable:
 
     def _rows(self, batches: Iterator[pa.RecordBatch], own: Iterable[int]) -> Iterator[pa.Table]:
         done = 0
-        with blaming(self.file):
+        with explaining_read_errors(self.file):
             for batch in batches:
                 yield pa.table(
                     {c: as_text(batch[str(at)], c) for c, at in self.layout.positions.items()}
@@ -79,7 +80,9 @@ class CellTable:
 
     def __init__(self, path: Path, expected: Expected, encoding: str) -> None:
         self.file, self.kind = path, expected.kind
-        self.sheet, self.layout = headers.find_layout(sheets.readings(path, encoding), expected)
+        self.sheet, self.layout = layouts.find_layout(
+            sheets.candidate_sheets(path, encoding), expected
+        )
 
     def read(
         self, names: Mapping[int, Name], report: Report
@@ -125,14 +128,14 @@ class CellTable:
         layout, dialect = self.layout, Dialect(sheet.delimiter, None, encoding=sheet.encoding)
         read = partial(read_delimited, self.file, dialect, layout.positions, len(layout.header))
         for rows in read(layout.skip, repair):
-            yield replaced(rows, **{end: _unquoted(rows[end]) for end in layout.positions})
+            yield with_columns(rows, **{end: _unquoted(rows[end]) for end in layout.positions})
 
     def _fit(self, report: Report, row: int, cells: list[str]) -> list[str] | None:
         """The cells at the width of the header. Only empty or optional ones may be cut or added."""
         width = len(self.layout.header)
         if len(cells) == width and cells[0][:1].isalnum():  # nearly every row
             return cells
-        if headers.is_comment(cells, width) or not "".join(cells).strip():
+        if layouts.is_comment(cells, width) or not "".join(cells).strip():
             report.note("comment_or_empty_rows", self.file, row, " ".join(cells).strip())
             return None
         if len(cells) == width:
@@ -156,14 +159,14 @@ def open_table(source: Source, expected: Expected, encoding: str) -> UserTable:
 def typed_header(source: Source) -> list[str]:
     if not isinstance(source, Path):
         return frames.header_of(source)
-    with blaming(source):
+    with explaining_read_errors(source):
         return parquet.read_schema(source).names
 
 
 def kinds_held(source: Source, encoding: str) -> set[headers.TableKind]:
     """What a table holds, going by its header. A workbook may hold both kinds."""
     if isinstance(source, Path) and not is_parquet(source):
-        return headers.kinds_held(sheets.readings(source, encoding))
+        return layouts.kinds_held(sheets.candidate_sheets(source, encoding))
     header = typed_header(source)
     return {headers.kind_of(header) or "citations"} if header else set()
 

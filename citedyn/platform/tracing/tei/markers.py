@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from citedyn.loaders.pst_document import Document, Mention
+from citedyn.platform.tracing.tei.document import Document, Mention
 
 _NUMBERS = re.compile(r"\[?\d{1,3}(?:[\s,;\[\]\u2013-]+\d{1,3})*[\s,;\]]*")
 _RANGE = re.compile(r"(\d+)(?:\]?\s*[\u2013-]\s*\[?(\d+))?")

@@ -15,14 +15,14 @@ from pyarrow import parquet
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import BATCH_ROWS
-from citedyn.loaders.opening import BLOCK_BYTES, blaming, open_bytes
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.opening import BLOCK_BYTES, explaining_read_errors, open_bytes
 from citedyn.progress import progress
 
 _LONGEST_HEADER = 1 << 20
 
 # Our name for a column, and the names it may have in a file, best first.
-Wanted = Mapping[str, Sequence[str]]
+Synonyms = Mapping[str, Sequence[str]]
 # Given the number and text of a row of the wrong width, returns its cells or counts it as lost.
 Repair = Callable[[int, str], Sequence[str] | None]
 
@@ -41,7 +41,7 @@ def plain_name(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", header).casefold())
 
 
-def match_columns(header: Sequence[str], wanted: Wanted) -> dict[str, int]:
+def match_columns(header: Sequence[str], wanted: Synonyms) -> dict[str, int]:
     """The position of each wanted column that the header has."""
     names = [plain_name(cell) for cell in header]
     positions = {}
@@ -58,7 +58,7 @@ def is_parquet(path: Path) -> bool:
 
 def read_header(path: Path, dialect: Dialect) -> list[str]:
     if is_parquet(path):
-        with blaming(path):
+        with explaining_read_errors(path):
             return parquet.read_schema(path).names
     with open_bytes(path) as stream:
         line = io.TextIOWrapper(stream, "utf-8-sig").readline(_LONGEST_HEADER)
@@ -66,7 +66,7 @@ def read_header(path: Path, dialect: Dialect) -> list[str]:
 
 
 def read_columns(
-    path: Path, report: Report, wanted: Wanted, dialect: Dialect, optional: Collection[str] = ()
+    path: Path, report: Report, wanted: Synonyms, dialect: Dialect, optional: Collection[str] = ()
 ) -> Iterator[pa.Table]:
     """Read a file whose first line is its header, as publishers write them."""
     header = read_header(path, dialect)
@@ -94,7 +94,7 @@ def read_columns(
 
 def read_parquet(path: Path, names: Mapping[str, str]) -> Iterator[pa.Table]:
     with (
-        blaming(path),
+        explaining_read_errors(path),
         parquet.ParquetFile(path, pre_buffer=False) as file,
         progress(f"Reading {path.name}", file.metadata.num_rows) as advance,
     ):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from citedyn.loaders.pst_document import Entry
+from citedyn.platform.tracing.tei.document import Entry
 
 MATCHING_RATIO = 80
 _NOT_LETTERS = re.compile(r"[\W_]+")

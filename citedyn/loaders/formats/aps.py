@@ -9,10 +9,16 @@ from typing import Any
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.columns import Dialect, read_columns
 from citedyn.loaders.naming import distinct_names
-from citedyn.loaders.opening import BLOCK_BYTES, blaming, find_files, members, open_member
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import Dialect, read_columns
+from citedyn.loaders.tables.opening import (
+    BLOCK_BYTES,
+    explaining_read_errors,
+    find_files,
+    members,
+    open_member,
+)
 from citedyn.progress import progress
 
 SYSTEM = "science"
@@ -33,7 +39,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     loose = find_files(paths, r".*\.json$")
     tables, archives = find_files(paths, r".*\.csv(\.(gz|bz2|xz))?$"), []
     for path in find_files(paths, r".*\.zip$"):
-        with blaming(path), zipfile.ZipFile(path) as archive:
+        with explaining_read_errors(path), zipfile.ZipFile(path) as archive:
             suffixes = {Path(name).suffix.lower() for name in members(archive)}
         archives += [path] * (".json" in suffixes)
         tables += [path] * (".csv" in suffixes)
@@ -43,7 +49,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
             f"The {part} are not in {', '.join(map(str, paths))}. Give both, zipped or not."
         )
     for path in archives:
-        with blaming(path):
+        with explaining_read_errors(path):
             yield from _batches(path, _zipped(path), report)
     yield from _batches(Path("articles"), _unzipped(loose), report)
     for path in tables:
@@ -64,7 +70,7 @@ def _zipped(path: Path) -> Iterator[tuple[str, bytes]]:
 def _unzipped(paths: Sequence[Path]) -> Iterator[tuple[str, bytes]]:
     with progress("Reading articles", len(paths)) as advance:
         for path, name in distinct_names(paths).items():
-            with blaming(path), path.open("rb") as file:
+            with explaining_read_errors(path), path.open("rb") as file:
                 yield name, file.read(BLOCK_BYTES)
             advance(1)
 

@@ -88,7 +88,7 @@ def require_file(paths: Sequence[Path], pattern: str, usual_name: str) -> Path:
 
 
 @contextmanager
-def blaming(path: Path) -> Iterator[None]:
+def explaining_read_errors(path: Path) -> Iterator[None]:
     """Turn a failure to decode the file into a message about it."""
     try:
         yield
@@ -112,9 +112,11 @@ def blaming(path: Path) -> Iterator[None]:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed according to its extension, with a progress bar."""
-    with blaming(path), ExitStack() as stack:
+    with explaining_read_errors(path), ExitStack() as stack:
         advance = stack.enter_context(progress(f"Reading {path.name}", path.stat().st_size))
-        stream: IO[bytes] = stack.enter_context(io.BufferedReader(_Metered(path, advance), 1 << 16))
+        stream: IO[bytes] = stack.enter_context(
+            io.BufferedReader(_FileWithProgress(path, advance), 1 << 16)
+        )
         suffix = path.suffix.lower()
         if suffix == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(stream))
@@ -155,7 +157,7 @@ def line_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
             number += lines + 1
 
 
-class _Metered(io.FileIO):
+class _FileWithProgress(io.FileIO):
     def __init__(self, path: Path, advance: Advance) -> None:
         super().__init__(path)
         self._advance = advance

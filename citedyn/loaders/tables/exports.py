@@ -7,7 +7,7 @@ from contextlib import closing
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.sheets import TextSheet
+from citedyn.loaders.tables.sheets import TextSheet
 from citedyn.platform.staged import CITATIONS, PUBLICATIONS
 
 _FIRST_COLUMNS = PUBLICATIONS.names[1:]

@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
-from citedyn.loaders import exports
-from citedyn.loaders.batches import ID_COLUMNS, Batch, replaced, without_point_zero
-from citedyn.loaders.cell_types import MISSING
-from citedyn.loaders.frames import Source
-from citedyn.loaders.headers import Expected, Layout, TableKind
-from citedyn.loaders.own_columns import MOST_OWN_COLUMNS, CellColumn, Name, name_columns
+from citedyn.loaders.batches import ID_COLUMNS, Batch, with_columns, without_point_zero
+from citedyn.loaders.cleaning.cell_types import MISSING
+from citedyn.loaders.cleaning.own_columns import MOST_OWN_COLUMNS, CellColumn, Name, name_columns
 from citedyn.loaders.report import Report
-from citedyn.loaders.sheets import TextSheet
-from citedyn.loaders.user_tables import CellTable, UserTable, kinds_held, open_table
+from citedyn.loaders.tables import exports
+from citedyn.loaders.tables.frames import Source
+from citedyn.loaders.tables.headers import Expected, Layout, TableKind
+from citedyn.loaders.tables.sheets import TextSheet
+from citedyn.loaders.tables.user_tables import CellTable, UserTable, kinds_held, open_table
 from citedyn.platform.staged import Base
 
 SYSTEM = "science"
@@ -72,7 +72,9 @@ def read(
         for rows in parts:
             if is_exported:
                 texts = (name for name in rows.column_names if name != "row")
-                rows = replaced(rows, **{n: exports.without_apostrophes(rows[n]) for n in texts})
+                rows = with_columns(
+                    rows, **{n: exports.without_apostrophes(rows[n]) for n in texts}
+                )
             yield Batch(kind, table.file, _clean(rows, kind, table, report), own)
 
 
@@ -134,7 +136,7 @@ def _is_exported_text(table: UserTable, publications: UserTable | None) -> bool:
 def _clean(rows: pa.Table, kind: TableKind, table: UserTable, report: Report) -> pa.Table:
     ids, file, layout = ID_COLUMNS[kind], table.file, table.layout
     texts = [name for name in (*ids, "title") if name in rows.column_names]
-    rows = replaced(rows, **{name: pc.utf8_trim(rows[name], " \xa0") for name in texts})
+    rows = with_columns(rows, **{name: pc.utf8_trim(rows[name], " \xa0") for name in texts})
     if kind == "citations":
         empty = pc.and_(*(pc.equal(rows[name], "") for name in ids))
         remark = pc.or_(pc.equal(rows["citing"], "#"), pc.starts_with(rows["citing"], "# "))
@@ -145,7 +147,7 @@ def _clean(rows: pa.Table, kind: TableKind, table: UserTable, report: Report) ->
     unusable = reduce(pc.or_, (pc.is_in(rows[name], not_ids) for name in ids))
     rows = report.leave_out("malformed_rows", file, rows, unusable, *ids)
     if "authors" in rows.column_names:
-        rows = replaced(rows, authors=_authors(rows["authors"]))
+        rows = with_columns(rows, authors=_authors(rows["authors"]))
     return without_point_zero(rows, *ids)
 
 

@@ -6,10 +6,16 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.batches import Batch, replaced, without_point_zero
-from citedyn.loaders.columns import Dialect, Wanted, match_columns, read_columns, read_header
-from citedyn.loaders.opening import find_file, has_file, require_file
+from citedyn.loaders.batches import Batch, with_columns, without_point_zero
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import (
+    Dialect,
+    Synonyms,
+    match_columns,
+    read_columns,
+    read_header,
+)
+from citedyn.loaders.tables.opening import find_file, has_file, require_file
 
 SYSTEM = "science"
 
@@ -50,14 +56,14 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
         paths, r"sciscinet_paperref(erence)?s\.", "SciSciNet_PaperReferences.tsv"
     )
 
-    def rows_of(path: Path, wanted: Wanted, optional: Collection[str] = ()) -> Iterator[pa.Table]:
+    def rows_of(path: Path, wanted: Synonyms, optional: Collection[str] = ()) -> Iterator[pa.Table]:
         for rows in read_columns(path, report, wanted, Dialect("\t"), optional):
             yield without_point_zero(rows, *(wanted.keys() - {"title"}))
 
     for rows in rows_of(papers, _PAPERS, ("date", "title", "venue_key")):
-        rows = replaced(rows, field_key=rows["id"])
+        rows = with_columns(rows, field_key=rows["id"])
         if "venue_key" in rows.column_names:
-            rows = replaced(rows, venue=rows["venue_key"])  # stays if the journal has no name
+            rows = with_columns(rows, venue=rows["venue_key"])  # stays if the journal has no name
         yield Batch("publications", papers, rows)
     if journals := find_file(paths, r"sciscinet_journals\."):
         for rows in rows_of(journals, _JOURNALS):
@@ -74,7 +80,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
 def _named(rows: pa.Table, fields: pa.Table) -> pa.Table:
     """Field ids become names, and a paper's top-level field comes before its subfields."""
     found = fields.take(pc.index_in(rows["name"], fields["key"].combine_chunks()))
-    rows = replaced(rows, name=pc.coalesce(found["name"], rows["name"]))
+    rows = with_columns(rows, name=pc.coalesce(found["name"], rows["name"]))
     if "level" in found.column_names:
-        rows = replaced(rows, rank=pc.invert(pc.is_in(found["level"], pa.array(["Top", "0"]))))
+        rows = with_columns(rows, rank=pc.invert(pc.is_in(found["level"], pa.array(["Top", "0"]))))
     return rows

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.batches import Batch, replaced, without_point_zero
-from citedyn.loaders.columns import Dialect, Wanted, read_columns
-from citedyn.loaders.opening import blaming, find_file, has_file, require_file
+from citedyn.loaders.batches import Batch, with_columns, without_point_zero
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import Dialect, Synonyms, read_columns
+from citedyn.loaders.tables.opening import explaining_read_errors, find_file, has_file, require_file
 
 SYSTEM = "science"
 
@@ -36,14 +36,14 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     papers = require_file(paths, r"paper_table\.", "paper_table.csv")
     network = require_file(paths, r"citation_net\.npz", "citation_net.npz")
 
-    def rows_of(path: Path, wanted: Wanted) -> Iterator[pa.Table]:
+    def rows_of(path: Path, wanted: Synonyms) -> Iterator[pa.Table]:
         for rows in read_columns(
             path, report, wanted, Dialect(), ("date", "title", "venue", "rank")
         ):
             yield without_point_zero(rows, "id", "key", "name", "rank")
 
     for rows in rows_of(papers, _PAPERS):
-        yield Batch("publications", papers, replaced(rows, field_key=rows["id"]))
+        yield Batch("publications", papers, with_columns(rows, field_key=rows["id"]))
     if classed := find_file(paths, r"paper_category_table\."):
         listing = find_file(paths, r"category_table\.")
         titles = pa.concat_tables(rows_of(listing, _CATEGORIES)) if listing else None
@@ -52,9 +52,9 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
                 found = titles["name"].take(
                     pc.index_in(rows["name"], titles["key"].combine_chunks())
                 )
-                rows = replaced(rows, name=pc.coalesce(found, rows["name"]))
+                rows = with_columns(rows, name=pc.coalesce(found, rows["name"]))
             if "rank" in rows.column_names:
-                rows = replaced(rows, rank=pc.not_equal(rows["rank"], "0"))
+                rows = with_columns(rows, rank=pc.not_equal(rows["rank"], "0"))
             yield Batch("fields", classed, rows)
 
     matrix = _matrix(network)
@@ -67,7 +67,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
 
 
 def _matrix(path: Path) -> sparse.csr_array:
-    with blaming(path):
+    with explaining_read_errors(path):
         try:
             matrix = sparse.csr_array(sparse.load_npz(path))
             matrix.check_format()

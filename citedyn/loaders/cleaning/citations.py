@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from citedyn.loaders.cleaning.spool import Spool, parquet_writer
+from citedyn.loaders.cleaning.unresolved import EARLIER_REFERENCES
 from citedyn.loaders.report import MOST_EXAMPLES
-from citedyn.loaders.spool import Spool, parquet_writer
-from citedyn.loaders.unresolved import EARLIER_REFERENCES
 from citedyn.platform.staged import CITATIONS, SOURCES
 
 _BATCH_ROWS = 1 << 20

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.cell_types import Reading, without_missing
+from citedyn.loaders.cleaning.cell_types import Reading, without_missing
 from citedyn.platform.staged import PUBLICATIONS
 
 # Each becomes a property of every node. Wider tables are matrices, and belong in a list column.

@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.columns import Dialect, plain_name, read_columns
-from citedyn.loaders.opening import find_file, has_file, require_file
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import Dialect, plain_name, read_columns
+from citedyn.loaders.tables.opening import find_file, has_file, require_file
 
 SYSTEM = "patents"
 

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from pyarrow import json
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.batches import Batch, replaced
-from citedyn.loaders.columns import Dialect, read_columns
-from citedyn.loaders.opening import find_files, first_line_has, line_blocks
+from citedyn.loaders.batches import Batch, with_columns
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import Dialect, read_columns
+from citedyn.loaders.tables.opening import find_files, first_line_has, line_blocks
 from citedyn.progress import progress
 
 SYSTEM = "science"
@@ -56,7 +56,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
         )
     for path in merges:
         for rows in read_columns(path, report, _MERGES, Dialect()):
-            rows = replaced(rows, alias=_short(rows["alias"]), id=_short(rows["id"]))
+            rows = with_columns(rows, alias=_short(rows["alias"]), id=_short(rows["id"]))
             yield Batch("aliases", path, rows)
     with progress("Reading works", sum(path.stat().st_size for path in parts)) as advance:
         for path in parts:

@@ -5,7 +5,7 @@ from pathlib import Path
 from pyarrow import parquet
 
 from citedyn.loaders.batches import BATCH_ROWS
-from citedyn.loaders.spool import Spool
+from citedyn.loaders.cleaning.spool import Spool
 from citedyn.platform.staged import UNRESOLVED
 
 EARLIER_REFERENCES = Path("the references of earlier loads")

@@ -8,9 +8,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.columns import Dialect, read_columns
-from citedyn.loaders.opening import blaming, find_files, first_line_has, line_blocks, require_file
 from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import Dialect, read_columns
+from citedyn.loaders.tables.opening import (
+    explaining_read_errors,
+    find_files,
+    first_line_has,
+    line_blocks,
+    require_file,
+)
 
 SYSTEM = "law"
 
@@ -37,7 +43,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     for rows in read_columns(cases, report, _CASES, Dialect(), ("title", "venue", "field")):
         yield Batch("publications", cases, rows)
     for first_line, block in line_blocks(citations):
-        with blaming(citations):
+        with explaining_read_errors(citations):
             rows = _pairs(block.decode(), first_line)
         yield Batch("citations", citations, rows)
 

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from citedyn.loaders.own_columns import as_json
-from citedyn.loaders.sheets import cell_text
+from citedyn.loaders.cleaning.own_columns import as_json
+from citedyn.loaders.tables.sheets import cell_text
 
 Frame: TypeAlias = pd.DataFrame | pa.Table
 Source: TypeAlias = Path | Frame

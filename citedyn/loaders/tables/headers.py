@@ -1,22 +1,19 @@
-"""Finding the header of a user's table, and which of its columns mean what."""
+"""Which columns of a user's table mean what."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.columns import Wanted, match_columns, plain_name
-from citedyn.loaders.dates import parse_date
-from citedyn.loaders.sheets import SAMPLE_ROWS, Row, Sheet, Worksheet
+from citedyn.loaders.tables.columns import Synonyms, match_columns, plain_name
 
 _THINGS = ("paper", "case", "patent", "publication", "pub", "article", "work", "document", "node")
 _ENDINGS = ("", "id", "doi", *_THINGS, *(f"{thing} id" for thing in _THINGS))
 
-PUBLICATION_COLUMNS: Wanted = {
+PUBLICATION_COLUMNS: Synonyms = {
     "id": ("id", *(f"{thing} id" for thing in _THINGS), "identifier", "doi", "pmid", "key"),
     "year": ("year", "publication year", "pub year", "year published", "decision year",
              "grant year", "py"),
@@ -27,7 +24,7 @@ PUBLICATION_COLUMNS: Wanted = {
     "field": ("field", "discipline", "subject", "topic", "category", "jurisdiction"),
     "authors": ("authors", "author", "author names", "inventors"),
 }  # fmt: skip
-CITATION_COLUMNS: Wanted = {
+CITATION_COLUMNS: Synonyms = {
     "citing": (*(f"citing {end}" for end in _ENDINGS), "from", "from id", "from node id",
                "source", "source id", "src", "cited by"),
     "cited": (*(f"cited {end}" for end in _ENDINGS), "to", "to id", "to node id",
@@ -53,7 +50,7 @@ class Expected:
     own: Collection[str] = ()
 
     @property
-    def synonyms(self) -> Wanted:
+    def synonyms(self) -> Synonyms:
         return CITATION_COLUMNS if self.kind == "citations" else PUBLICATION_COLUMNS
 
     @property
@@ -74,12 +71,6 @@ class Layout:
             column: self.header[position].strip() or f"column {position + 1}"
             for column, position in self.positions.items()
         }
-
-
-def is_comment(cells: Sequence[str], width: int) -> bool:
-    """A row such as `#12,1990` is data if it is as wide as the table."""
-    first = cells[0].lstrip() if cells else ""
-    return first[:1] in ("#", "%") and (len(cells) != width or not first[1:2].isalnum())
 
 
 def match_header(cells: Sequence[str], expected: Expected) -> dict[str, int] | None:
@@ -110,37 +101,8 @@ def typed_layout(file: Path, header: Sequence[str], expected: Expected) -> Layou
     if not positions and expected.kind == "citations" and len(header) == 2 and not expected.chosen:
         positions = {"citing": 0, "cited": 1}
     if not positions:
-        raise _missing_columns(file, header, expected)
-    return _checked(file, Layout(header, positions, 0))
-
-
-def find_layout(sheets: Sequence[Sheet], expected: Expected) -> tuple[Sheet, Layout]:
-    """The first reading of a file that has a header; for citations, else a bare edge list."""
-    samples = [(sheet, list(islice(sheet.rows(), SAMPLE_ROWS))) for sheet in sheets]
-    chosen, are_citations = expected.chosen, expected.kind == "citations"
-    numbered = bool(chosen) and all(name.isdecimal() for name in chosen.values())
-    if not (are_citations and numbered):
-        for sheet, rows in samples:
-            if layout := _headed(rows, expected):
-                return sheet, _checked(sheet.path, layout)
-    usable = [sample for sample in samples if _body(sample[1])]
-    if are_citations:
-        # One workbook can hold both tables, and ids beside years would pass for citations.
-        usable.sort(key=lambda sample: _lists_publications(*sample))
-    sheet, rows = (usable or samples)[0]
-    body = _body(rows)
-    if not body:
-        raise CitedynError(f"{sheet.path} has no rows of two or more columns. Check the file.")
-    if are_citations and (numbered or not chosen):
-        if not chosen and _starts_with_row_numbers(body):
-            raise CitedynError(
-                f"{sheet.path} has no header, and its first column looks like row numbers. "
-                "Choose the columns, as in --citing-column 2 --cited-column 3."
-            )
-        layout = _edge_list(body, chosen)
-        if layout:
-            return sheet, layout
-    raise _missing_columns(sheet.path, body[0][1], expected)
+        raise missing_columns(file, header, expected)
+    return checked_layout(file, Layout(header, positions, 0))
 
 
 def kind_of(header: Sequence[str]) -> TableKind | None:
@@ -153,24 +115,7 @@ def kind_of(header: Sequence[str]) -> TableKind | None:
     return "citations" if ends else None
 
 
-def kinds_held(sheets: Sequence[Sheet]) -> set[TableKind]:
-    """A file with no header that we know is an edge list, unless it is empty."""
-    kinds: set[TableKind] = set()
-    is_empty = True
-    for sheet in sheets:
-        rows = list(islice(sheet.rows(), SAMPLE_ROWS))
-        is_empty &= not any(_filled(cells) for _, cells in rows)
-        layout = _headed(rows, Expected("publications", dated=False)) or _headed(
-            rows, Expected("citations")
-        )
-        if layout and (kind := kind_of(layout.header)):
-            kinds.add(kind)
-            if not isinstance(sheet, Worksheet):
-                break
-    return kinds if kinds or is_empty else {"citations"}
-
-
-def _missing_columns(path: Path, header: Sequence[str], expected: Expected) -> CitedynError:
+def missing_columns(path: Path, header: Sequence[str], expected: Expected) -> CitedynError:
     present = f"Its columns are: {', '.join(header)[:300]!r}."
     for column, name in expected.chosen.items():
         if not match_columns(header, {column: [name]}):
@@ -189,66 +134,7 @@ def _missing_columns(path: Path, header: Sequence[str], expected: Expected) -> C
     )
 
 
-def _headed(rows: Sequence[Row], expected: Expected) -> Layout | None:
-    body = _body(rows)
-    if not body:
-        return None
-    width = _filled(body[0][1])
-    for index, (number, cells) in enumerate(rows):
-        if cells[:1] == ["#"] and len(cells) == width + 1:  # as in `# citing cited`
-            cells = cells[1:]
-        # A comment or a title can hold the words of a header, but is seldom as wide as the rows.
-        is_prose = _filled(cells) != width and (is_comment(cells, 0) or _filled(cells) < width - 1)
-        positions = None if is_prose else match_header(cells, expected)
-        if positions and "year" in positions and parse_date(cells[positions["year"]])[0]:
-            return Layout([""] * len(cells), positions, number - 1)  # numbered, with no header
-        if positions:
-            if len(cells) == len(body[0][1]) - 1 and _starts_with_row_numbers(body):
-                # R's write.table has no heading over its row names.
-                cells, positions = ["", *cells], {c: at + 1 for c, at in positions.items()}
-            skip = rows[index + 1][0] - 1 if index + 1 < len(rows) else number
-            return Layout(cells, positions, skip)
-    return None
-
-
-def _lists_publications(sheet: Sheet, rows: Sequence[Row]) -> bool:
-    return isinstance(sheet, Worksheet) and _headed(rows, Expected("publications")) is not None
-
-
-def _starts_with_row_numbers(body: Sequence[Row]) -> bool:
-    firsts = [cells[0].strip() for _, cells in body if _filled(cells) > 2]
-    counts = ([str(start + n) for n in range(len(firsts))] for start in (0, 1))
-    return len(firsts) > 2 and firsts in counts
-
-
-def _edge_list(body: Sequence[Row], chosen: Mapping[str, str]) -> Layout | None:
-    """Citing, then cited. Under an unknown header, that is assumed only of two columns."""
-    (number, first), width = body[0], _filled(body[0][1])
-    is_header = len(body) > 1 and not _has_digit(first) and _has_digit(body[1][1])
-    blank = [""] * len(first)
-    positions = match_header(blank, Expected("citations", chosen or {"citing": "1", "cited": "2"}))
-    if not positions or (is_header and width > 2 and not chosen):
-        return None
-    return Layout(first, positions, number) if is_header else Layout(blank, positions, 0)
-
-
-def _body(rows: Sequence[Row]) -> list[Row]:
-    """The rows of the commonest width, without comments."""
-    rows = [row for row in rows if _filled(row[1]) > 1 and not is_comment(row[1], 0)]
-    widths = Counter(len(cells) for _, cells in rows)
-    return [row for row in rows if len(row[1]) == widths.most_common(1)[0][0]]
-
-
-def _filled(cells: Sequence[str]) -> int:
-    """The number of cells up to the last that holds something."""
-    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
-
-
-def _has_digit(cells: Sequence[str]) -> bool:
-    return any(character.isdigit() for character in "".join(cells))
-
-
-def _checked(path: Path, layout: Layout) -> Layout:
+def checked_layout(path: Path, layout: Layout) -> Layout:
     names = Counter(map(plain_name, layout.header))
     for column, position in layout.positions.items():
         name = plain_name(layout.header[position])

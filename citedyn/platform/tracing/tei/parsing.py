@@ -9,8 +9,8 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.pst_document import Document, Entry, Mention, Paragraph
-from citedyn.loaders.pst_markers import link_markers
+from citedyn.platform.tracing.tei.document import Document, Entry, Mention, Paragraph
+from citedyn.platform.tracing.tei.markers import link_markers
 
 # A long thesis has about 5 MB of TEI, 1,000 entries and 3,000 mentions.
 MOST_BYTES = 20_000_000

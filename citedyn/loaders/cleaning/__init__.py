@@ -1,0 +1,1 @@
+"""What all formats share: checking, merging and numbering records, and matching citations."""

@@ -1,0 +1,1 @@
+"""Reading tables: compressed files, delimited text, Parquet, workbooks and DataFrames."""

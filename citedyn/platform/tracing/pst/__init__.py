@@ -1,0 +1,1 @@
+"""PST-Bench: its release, and the format that loads it."""
