@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from citedyn.loaders.cleaning.own_columns import OwnColumn
 
 BATCH_ROWS = 1 << 17
-_BATCH_COLUMNS = 10  # a wider table comes in fewer rows, so that a batch stays as large
+_OWN_COLUMN_WEIGHT = 8  # so that one column of 20 kB texts makes a batch of under 300 MB
 
 Kind = Literal["publications", "fallbacks", "citations", "sources", "aliases", "venues", "fields"]
 
@@ -74,8 +74,9 @@ def own_key(number: int) -> str:
     return f"own_{number}"
 
 
-def rows_per_batch(columns: int) -> int:
-    return max(BATCH_ROWS * _BATCH_COLUMNS // max(columns, _BATCH_COLUMNS), 1)
+def rows_per_batch(own_columns: int) -> int:
+    """Fewer with a user's own columns, which may be many or hold whole abstracts."""
+    return max(BATCH_ROWS // (_OWN_COLUMN_WEIGHT + own_columns), 1) if own_columns else BATCH_ROWS
 
 
 def with_columns(rows: pa.Table, **columns: pa.ChunkedArray) -> pa.Table:

@@ -66,6 +66,30 @@ def test_text_is_typed_by_the_whole_column(tmp_path, monkeypatch):
     assert dict(zip(CELLS, own(load(tmp_path / "p")).values(), strict=True)) == CELLS
 
 
+def test_lists_as_pandas_writes_them(tmp_path):
+    names = [["A; B", "O'C"], ["D"]]
+    frame = pd.DataFrame({"id": ["a", "b"], "year": 2000, "authors": names, "tags": names})
+    frame.assign(arrays=list(map(np.array, names))).to_csv(tmp_path / "p", index=False)
+    result = load(tmp_path / "p")
+    assert list(result.column("authors").values()) == names
+    assert result.report["own_columns"] == {"tags": "list of text", "arrays": "text"}
+    assert list(result.column("tags").values()) == names
+
+
+@pytest.mark.parametrize(
+    ("values", "texts"),
+    [
+        ([DAY, NOON], ['"2020-01-02"', '"2020-01-02 12:00:00"']),
+        ([NOON, UTC_NOON], ['"2020-01-02 12:00:00"', '"2020-01-02 12:00:00+00:00"']),
+        ([[{"a": 1}], [{"b": 2}]], ['[{"a": 1}]', '[{"b": 2}]']),
+        ([["x"], "yz"], ['["x"]', '"yz"']),
+    ],
+)
+def test_mixed_objects_are_not_forced_into_one_type(values, texts):
+    frame = pd.DataFrame({"id": ["a", "b"], "year": 2000, "x": values})
+    assert own(load(frame)) == {"x": ("JSON text", texts)}
+
+
 def test_numbers_between_semicolons(tmp_path):
     text = "id;year;n;a;b;c;d\na;2000;1;0,5;0.5;12;12\nb;2001;2;1.234,25;1.400;1.400;1,400\n"
     assert own(load(write(tmp_path / "p", text))) == {
@@ -187,6 +211,7 @@ def test_frames_of_any_dtypes():
     [
         ("table", pd.DataFrame({"id": ["a"]}), "year column in the publications DataFrame"),
         ("table", pd.DataFrame({"id": [], "year": []}), "no publications"),
+        ("table", pa.table({"id": [{"k": 1}], "year": [2000]}), "'id' of the pub.*Make it text"),
         ("table", [{"id": "a"}], "Cannot load a list"),
         ("cap", LINKS, "Load DataFrames as a table"),
     ],

@@ -1,8 +1,12 @@
 """Which type a column of text cells can take without losing anything."""
 
+import ast
 import json
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -24,8 +28,11 @@ _YEAR_FIRST = r"([1-9]\d{3})[/.](\d\d?)[/.](\d\d?)"
 _YEAR_LAST = r"(\d\d?)[-/.](\d\d?)[-/.]([1-9]\d{3})"
 _DAY_OR_MONTH_FIRST = r"((0?[1-9]|1[0-2])[-/.]){2}\d{4}"
 _TIME = r"[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?"
-# Seventeen significant digits tell all doubles apart, so a longer number would be rounded.
-_TOO_PRECISE = r"^[^eE]*[1-9](\.?\d){16}[\d.]*[1-9]"
+_DOUBLE_DIGITS = 17  # these tell all doubles apart, so a longer number would be rounded
+_TOO_PRECISE = rf"^[^eE]*[1-9](\.?\d){{{_DOUBLE_DIGITS - 1}}}[\d.]*[1-9]"
+# Python would join the names in NumPy's ['a' 'b'], so the commas are required.
+_PYTHON_TEXT = r"""('([^'\\]|\\.)*+'|"([^"\\]|\\.)*+")"""
+_PYTHON_LIST = rf"\[{_PYTHON_TEXT}(, ?{_PYTHON_TEXT})*+\]"
 _ITEM_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 
@@ -41,7 +48,8 @@ def _matching(pattern: str, type_: pa.DataType, cells: pa.Array) -> pa.Array:
 
 def _numbers(cells: pa.Array) -> pa.Array:
     numbers = _matching(_NUMBER, pa.float64(), cells)
-    if pc.any(pc.match_substring_regex(cells, _TOO_PRECISE)).as_py():
+    long = cells.filter(pc.greater(pc.binary_length(cells), _DOUBLE_DIGITS))
+    if pc.any(pc.match_substring_regex(long, _TOO_PRECISE)).as_py():
         raise ValueError("too many digits")
     return numbers
 
@@ -56,16 +64,28 @@ def _dates(pattern: str, iso_order: str, cells: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(iso, r"-(\d)\b", r"-0\1").cast(pa.date32())
 
 
+def parse_list(cell: str | None) -> list[Any] | None:
+    """The list in a cell, if it has one: in JSON, as exports write it, or as pandas does."""
+    if cell and cell[0] == "[" and cell[-1] == "]":
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell, parse_constant=lambda _: None)
+        if re.fullmatch(_PYTHON_LIST, cell):
+            with suppress(ValueError, SyntaxError):
+                return ast.literal_eval(cell)
+    return None
+
+
 def _lists(item: type, cells: pa.Array) -> pa.Array:
-    """JSON lists, as exports write them."""
     allowed = {int, float} if item is float else {item}
-    try:
-        _matching(r"(?s)\[.*\]", pa.string(), cells)
-        lists = [cell and json.loads(cell, parse_constant=str) for cell in cells.to_pylist()]
-        if any(type(value) not in allowed for values in lists for value in values or ()):
+    lists = []
+    for cell in _matching(r"(?s)\[.*\]", pa.string(), cells).to_pylist():
+        values = parse_list(cell)
+        if cell and (values is None or not allowed.issuperset(map(type, values))):
             raise ValueError(f"not all {item}")
+        lists.append(values)
+    try:
         return pa.array(lists, pa.list_(_ITEM_TYPES[item]))
-    except (OverflowError, RecursionError) as error:
+    except OverflowError as error:
         raise ValueError(error) from error
 
 

@@ -74,7 +74,7 @@ def _write(spool: Spool, base: Base, path: Path) -> Years:
     stored_years = base.years.astype(np.int32)
     staged, added, next_ordinal = [stored_years[:0]], [], len(base.ids)
     with parquet_writer(path, schema) as writer:
-        for batch in rows.to_arrow_reader(rows_per_batch(len(schema))):
+        for batch in rows.to_arrow_reader(rows_per_batch(len(own))):
             ordinals, years = batch["ordinal"].fill_null(-1).to_numpy(), batch["year"].fill_null(0)
             is_new, years = ordinals < 0, years.to_numpy()
             ordinals = np.where(is_new, next_ordinal + np.cumsum(is_new) - 1, ordinals)

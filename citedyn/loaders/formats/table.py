@@ -1,9 +1,7 @@
 """Any table of publications, with a table of citing and cited ids."""
 
 import codecs
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from functools import reduce
 
 import pyarrow as pa
@@ -11,7 +9,7 @@ import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import ID_COLUMNS, Batch, with_columns, without_point_zero
-from citedyn.loaders.cleaning.cell_types import MISSING
+from citedyn.loaders.cleaning.cell_types import MISSING, parse_list
 from citedyn.loaders.cleaning.own_columns import MOST_OWN_COLUMNS, CellColumn, Name, name_columns
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables import exports
@@ -152,7 +150,7 @@ def _clean(rows: pa.Table, kind: TableKind, table: UserTable, report: Report) ->
 
 
 def _authors(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Lists of names, from lists, from JSON lists, or from names between semicolons."""
+    """Lists of names, from lists, from cells that spell one, or from names between semicolons."""
     if pa.types.is_list(cells.type):
         if not pc.list_flatten(cells).null_count:
             return cells
@@ -164,13 +162,11 @@ def _authors(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         )
         if not pc.any(pc.starts_with(listed, "[")).as_py():
             return split
-        lists = list(map(_json_names, listed.to_pylist(), split.to_pylist()))
+        lists = list(map(_listed_names, listed.to_pylist(), split.to_pylist()))
     present = ([name for name in names or () if name is not None] or None for names in lists)
     return pa.chunked_array([pa.array(present, pa.list_(pa.string()))])
 
 
-def _json_names(cell: str | None, otherwise: list[str] | None) -> list[str] | None:
-    with suppress(ValueError, RecursionError):
-        if cell and cell[0] == "[" and all(isinstance(n, str) for n in json.loads(cell)):
-            return json.loads(cell)
-    return otherwise
+def _listed_names(cell: str | None, otherwise: list[str] | None) -> list[str] | None:
+    names = parse_list(cell)
+    return names if names is not None and all(isinstance(n, str) for n in names) else otherwise

@@ -18,6 +18,7 @@ Source: TypeAlias = Path | Frame
 
 # Marks the Arrow field of a column whose values had no one type.
 JSON_TEXT = {b"citedyn": b"json"}
+_KINDS = (str, bool | np.bool_, int | float | np.number, list | tuple | set | np.ndarray)
 
 
 def header_of(frame: Frame) -> list[str]:
@@ -34,7 +35,7 @@ def as_arrow(frame: Frame, ours: Collection[int], own: Collection[int]) -> pa.Ta
     columns, arrays, fields = _columns(frame), [], []
     for at in used:
         column, metadata = columns[at][1], None
-        if (array := _of_one_type(column)) is None:
+        if (array := _of_one_type(column, is_own=at not in ours)) is None:
             gaps = column.isna().tolist()
             values = [None if gap else v for gap, v in zip(gaps, column.tolist(), strict=True)]
             if at in ours:
@@ -61,19 +62,27 @@ def _heading(label: Any) -> str:
     return " ".join(str(part) for part in parts if part is not None).strip()
 
 
-def _of_one_type(column: pd.Series) -> pa.Array | None:
+def _of_one_type(column: pd.Series, is_own: bool) -> pa.Array | None:
     if isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
-    if column.dtype == object:
-        # Arrow would give dictionaries each other's keys, cut times to dates and make text bytes.
-        kinds = set(map(type, column.dropna()))
-        if dict in kinds or (len(kinds) > 1 and kinds & {datetime.date, bytes, bool, str}):
-            return None if kinds != {str, np.str_} else pa.array(column)
+    # Arrow would force mixed objects into one type: times cut to dates, zones dropped, and so on.
+    is_object = column.dtype == object
+    if is_object and len(set(map(_kind, column.dropna()))) > 1:
+        return None
     try:
         array = pa.array(column)
     except (pa.ArrowException, OverflowError, TypeError):
         return None
-    return None if isinstance(array.type, pa.BaseExtensionType) else array
+    # It would also give dictionaries each other's keys.
+    has_dictionaries = is_own and is_object and "struct<" in str(array.type)
+    return None if has_dictionaries or isinstance(array.type, pa.BaseExtensionType) else array
+
+
+def _kind(value: Any) -> object:
+    """What values must share to be of one column type."""
+    if isinstance(value, datetime.datetime):
+        return datetime.datetime, value.tzinfo is None
+    return next((kind for kind in _KINDS if isinstance(value, kind)), type(value))
 
 
 def _text(value: Any) -> str | None:

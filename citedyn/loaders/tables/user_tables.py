@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
+from citedyn.errors import CitedynError
 from citedyn.loaders.batches import own_key, rows_per_batch, with_columns
 from citedyn.loaders.cleaning import cell_types
 from citedyn.loaders.cleaning.own_columns import CellColumn, Name, OwnColumn
@@ -35,7 +36,7 @@ class TypedTable:
     ) -> tuple[list[OwnColumn], Iterator[pa.Table]]:
         """The own columns at these positions, and the rows with those and ours."""
         ours = self.layout.positions
-        size = rows_per_batch(len(ours) + len(names))
+        size = rows_per_batch(len(names))
         with explaining_read_errors(self.file):
             if isinstance(self.source, Path):
                 schema = parquet.read_schema(self.source)
@@ -68,11 +69,21 @@ class TypedTable:
         with explaining_read_errors(self.file):
             for batch in batches:
                 yield pa.table(
-                    {c: as_text(batch[str(at)], c) for c, at in self.layout.positions.items()}
+                    {column: self._as_text(batch, column) for column in self.layout.positions}
                     | {own_key(n): batch[str(at)] for n, at in enumerate(own)}
                     | {"row": np.arange(len(batch)) + done + 1}
                 )
                 done += len(batch)
+
+    def _as_text(self, batch: pa.RecordBatch, column: str) -> pa.Array:
+        at = self.layout.positions[column]
+        try:
+            return as_text(batch[str(at)], column)
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError) as error:
+            raise CitedynError(
+                f"The column {self.layout.header[at]!r} of {self.file} holds "
+                f"{batch[str(at)].type}, which cannot be the {column}. Make it text, or rename it."
+            ) from error
 
 
 class CellTable:
@@ -112,7 +123,8 @@ class CellTable:
             for number, cells in self.sheet.rows()
             if number > self.layout.skip and (whole := self._fit(report, number, cells))
         )
-        while rows := dict(islice(fitted, rows_per_batch(len(self.layout.header)))):
+        size = rows_per_batch(len(positions) - len(self.layout.positions))
+        while rows := dict(islice(fitted, size)):
             yield from_cells(rows, positions)
 
     def _edges(self, sheet: sheets.TextSheet, report: Report) -> Iterator[pa.Table]:
