@@ -103,10 +103,11 @@ def test_numbers_between_semicolons(tmp_path):
 
 def test_a_workbook_keeps_its_types(tmp_path):
     columns = {"n": [1, 2], "x": [1, 0.5], "open": [True, False], "code": ["007", "8"]}
+    columns |= {"factor": [1.234, 2.345], "typed": ["12", "1.400"]}
     columns |= {"day": [DAY, DAY], "at": [NOON, NOON.replace(hour=0)]}
     frame = pd.DataFrame({"id": ["a", "b"], "year": 2000, **columns})
     frame.to_excel(tmp_path / "p.xlsx", index=False)
-    words = ["integer", "number", "boolean", "text", "date", "timestamp"]
+    words = ["integer", "number", "boolean", "text", "number", "text", "date", "timestamp"]
     assert list(own(load(tmp_path / "p.xlsx")).values()) == list(
         zip(words, columns.values(), strict=True)
     )

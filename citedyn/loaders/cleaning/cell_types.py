@@ -110,9 +110,9 @@ ANY_CELLS: tuple[Reading, ...] = (
     partial(_dates, _YEAR_FIRST, r"\1-\2-\3"),
     *LISTS,
 )
-# Spreadsheets separate cells with semicolons where the comma is the decimal mark. There 1.400 and
-# 1,400 may each be one and a bit or fourteen hundred, unless another cell settles it.
-CELLS_BETWEEN_SEMICOLONS: tuple[Reading, ...] = (
+# Where the comma may be the decimal mark, 1.400 and 1,400 may each be 1.4 or 1400, unless another
+# cell settles it.
+LOCAL_CELLS: tuple[Reading, ...] = (
     ANY_CELLS[0],
     partial(_matching, r"0|-?[1-9]\d{0,2}([.,]\d{3})?", pa.string()),
     *ANY_CELLS[1:],

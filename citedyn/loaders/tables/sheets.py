@@ -6,6 +6,7 @@ rather than lines.
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -37,6 +38,10 @@ class TextSheet:
     encoding: str
     quoted: bool
 
+    def may_have_decimal_commas(self, position: int, skip: int) -> bool:
+        """Spreadsheets write semicolons where the comma is the decimal mark."""
+        return self.delimiter == ";"
+
     def lines(self) -> Generator[str, None, None]:
         return _lines(self.path, self.encoding)
 
@@ -50,6 +55,11 @@ class TextSheet:
 class Worksheet:
     path: Path
     cells: Sequence[Sequence[object]]
+
+    def may_have_decimal_commas(self, position: int, skip: int) -> bool:
+        """A number that was typed as text has the marks of whoever typed it."""
+        column = (cell for row in self.cells[skip:] for cell in row[position : position + 1])
+        return any(isinstance(cell, str) and re.search(r"\d[.,]\d", cell) for cell in column)
 
     def rows(self) -> Iterator[Row]:
         for number, cells in enumerate(self.cells, 1):

@@ -1,6 +1,6 @@
 """A user's table, from any kind of file or from memory, as rows under our names for its columns."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -102,17 +102,19 @@ class CellTable:
         sheet, layout = self.sheet, self.layout
         report.add("comment_or_empty_rows", max(layout.skip - 1, 0))
         quoted: dict[int, bool] = {}
-        unknown = cell_types.ANY_CELLS
         if isinstance(sheet, sheets.TextSheet):
             if self.kind == "citations" and (len(layout.header) == 2 or not sheet.quoted):
                 return [], self._edges(sheet, report)
             quoted = exports.quoted_columns(sheet, len(layout.header)) if names else {}
-            if sheet.delimiter == ";":
-                unknown = cell_types.CELLS_BETWEEN_SEMICOLONS
-        readings = {None: unknown, True: cell_types.LISTS, False: cell_types.VALUES}
+
+        def readings(at: int) -> Sequence[cell_types.Reading]:
+            if at in quoted:
+                return cell_types.LISTS if quoted[at] else cell_types.VALUES
+            is_local = sheet.may_have_decimal_commas(at, layout.skip)
+            return cell_types.LOCAL_CELLS if is_local else cell_types.ANY_CELLS
+
         own: list[OwnColumn] = [
-            CellColumn(name, readings[quoted.get(at)], trim=not quoted.get(at))
-            for at, name in names.items()
+            CellColumn(name, readings(at), trim=not quoted.get(at)) for at, name in names.items()
         ]
         positions = layout.positions | {own_key(n): at for n, at in enumerate(names)}
         return own, self._rows(positions, report)
