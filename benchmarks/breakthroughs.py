@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.corpora import FILES, read_corpus
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.forecast.surges import SURGE_HISTORY, early_surges
 from citedyn.platform.models.hawkes import Hawkes
+from citedyn.platform.network import Network, Volumes
 
 YEARS, EACH = 10, 500
 RATE = 0.05
@@ -25,7 +25,7 @@ SPREADS: dict[str, Callable[[np.random.Generator], np.ndarray]] = {
 _SEEDS = range(100, 140)
 
 
-def grown_with(fitness: np.ndarray, seed: int = 0) -> Corpus:
+def grown_with(fitness: np.ndarray, seed: int = 0) -> Network:
     """A Hawkes simulation in which each publication has the given fitness."""
     elapsed = np.repeat(np.arange(YEARS), EACH)
     lengths = np.random.default_rng(seed).poisson(20 * (1 - np.exp(-(elapsed + 0.1) / 5)))
@@ -35,7 +35,7 @@ def grown_with(fitness: np.ndarray, seed: int = 0) -> Corpus:
     return model.regrow(corpus, seed)
 
 
-def surges(corpus: Corpus, venues: np.ndarray | None = None) -> pd.DataFrame:
+def surges(corpus: Network, venues: np.ndarray | None = None) -> pd.DataFrame:
     start = corpus.size_by(corpus.last_year - SURGE_HISTORY)
     labels = pd.Series(venues).reindex(range(start, corpus.size))
     return early_surges(Hawkes().fit(corpus), corpus, labels, start)

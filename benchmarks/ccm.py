@@ -23,11 +23,11 @@ from benchmarks.corpora import read_corpus
 from benchmarks.generated import generate
 from benchmarks.harness import RUNS
 from benchmarks.recipe import EPOCHS, fit_recipe
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.aging import log_aging
 from citedyn.platform.models.ccm.training import usual_length
 from citedyn.platform.models.device import choose_device
+from citedyn.platform.network import Network
 
 HIDDEN_SHARE = 0.05
 CASES = {"scotus": (1985, -6.05), "hepth": (1998, -5.15)}  # the cutoff, and the target
@@ -39,16 +39,16 @@ SCORES_AT_ONCE = 2**25
 class Split:
     """A corpus without its hidden citations, and those of them that are scored."""
 
-    train: Corpus
+    train: Network
     citing: np.ndarray
     cited: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, seed: int = 0, most_scored: int = 10**9) -> Self:
+    def of(cls, corpus: Network, seed: int = 0, most_scored: int = 10**9) -> Self:
         rng = np.random.default_rng(seed)
         hidden = rng.random(corpus.citation_count) < HIDDEN_SHARE
         scored = np.sort(rng.permutation(np.flatnonzero(hidden))[:most_scored])
-        train = Corpus(corpus.years, corpus.citing[~hidden], corpus.cited[~hidden])
+        train = Network(corpus.years, corpus.citing[~hidden], corpus.cited[~hidden])
         return cls(train, corpus.citing[scored], corpus.cited[scored])
 
     def likelihood(self, model: CCM, kappas: Sequence[float] = ()) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.corpus import Corpus, find_partial_year
+from citedyn.platform.network import Network, find_partial_year
 
 DATA = Path(os.environ.get("CITEDYN_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -20,7 +20,7 @@ FILES = {
 
 
 @cache
-def read_corpus(name: str) -> tuple[Corpus, pd.DataFrame]:
+def read_corpus(name: str) -> tuple[Network, pd.DataFrame]:
     """A corpus, and its publications table in the same order."""
     publications, citations = FILES[name]
     table = pd.read_csv(publications, dtype={"id": str, "caseid": str})
@@ -31,4 +31,4 @@ def read_corpus(name: str) -> tuple[Corpus, pd.DataFrame]:
     citing, cited = (pd.Index(table["id"]).get_indexer(edges[end]) for end in edges)
     known = (citing >= 0) & (cited >= 0)
     years = np.asarray(table["year"])
-    return Corpus.from_edges(years, citing[known], cited[known], find_partial_year(years)), table
+    return Network.from_edges(years, citing[known], cited[known], find_partial_year(years)), table

@@ -20,11 +20,11 @@ from benchmarks.venues import (
     factor_scores,
     generate_venues,
 )
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest
 from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.tables import yearly_tables
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.network import Network
 
 CUTOFFS = {
     "scotus": [(1975, 15), (1980, 15), (1985, 15)],
@@ -76,7 +76,7 @@ def impact() -> None:
     print(f"\nImpact factors: mean absolute errors\n{scores.T.round(3).to_string()}")
 
 
-def whole_forecast(corpus: Corpus, until: int | None, years: int) -> pa.Table:
+def whole_forecast(corpus: Network, until: int | None, years: int) -> pa.Table:
     """Learning, and every column of every publication: all but the pull from the graph."""
     task = Task.of(corpus, until, years)
     rows = np.arange(task.past.size)

@@ -5,7 +5,7 @@ They come from no model that citedyn fits, so they favour none.
 
 import numpy as np
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 FIRST_YEAR, YEARS, GROWTH = 1975, 50, 0.05
 MEMORY_YEARS = 9  # attention to a publication falls by a factor of e in this time
@@ -16,7 +16,7 @@ LEVELS = ((100, 0.45, 0.8), (2_000, 0.3, 1.0), (40_000, 0.15, 1.4), (10**12, 0.1
 COPIED_SHARE = 0.15  # references taken from the reference list of another, which close triangles
 
 
-def generate(publications: int, citations: int, seed: int = 0) -> Corpus:
+def generate(publications: int, citations: int, seed: int = 0) -> Network:
     """A corpus of exactly this size over 50 years, with topics, hubs, growth and recency."""
     if citations > publications * (publications - 1) // 8:
         raise ValueError(f"{publications} publications are too few for {citations} citations")
@@ -39,13 +39,13 @@ def generate(publications: int, citations: int, seed: int = 0) -> Corpus:
             )
             for size, share, power in LEVELS
         ]
-        corpus = Corpus.from_edges(years, *np.hstack([(citing, cited), *drawn]))
+        corpus = Network.from_edges(years, *np.hstack([(citing, cited), *drawn]))
         copies = _copy_references(corpus, int(rate.sum() * COPIED_SHARE), rng)
-        corpus = Corpus.from_edges(years, *np.hstack([(corpus.citing, corpus.cited), copies]))
+        corpus = Network.from_edges(years, *np.hstack([(corpus.citing, corpus.cited), copies]))
         citing, cited = corpus.citing, corpus.cited
     kept = np.ones(len(citing), bool)
     kept[rng.choice(len(citing), len(citing) - citations, replace=False)] = False
-    return Corpus(corpus.years, citing[kept], cited[kept])
+    return Network(corpus.years, citing[kept], cited[kept])
 
 
 def _cite_within(
@@ -61,7 +61,7 @@ def _cite_within(
     return order[np.stack([citer, target])]
 
 
-def _copy_references(corpus: Corpus, count: int, rng: np.random.Generator) -> np.ndarray:
+def _copy_references(corpus: Network, count: int, rng: np.random.Generator) -> np.ndarray:
     """(2, E) citations to a reference of a reference."""
     edge = np.sort(rng.integers(corpus.citation_count, size=count))
     edge = edge[corpus.references[corpus.cited[edge]] > 0]

@@ -20,7 +20,6 @@ from benchmarks.ccm import RETUNED_KAPPAS, Split
 from benchmarks.generated import generate
 from benchmarks.recipe import fit_recipe
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.blocks import Block, cut_blocks
 from citedyn.platform.models.ccm.model import MOST_DIMENSIONS
@@ -28,6 +27,7 @@ from citedyn.platform.models.ccm.timeline import Timeline
 from citedyn.platform.models.ccm.vectors import normalise, paired_products
 from citedyn.platform.models.device import choose_device
 from citedyn.platform.models.ranks import ALONE
+from citedyn.platform.network import Network
 
 TESTS = ("tests/models", "tests/ccm", "--ignore=tests/ccm/test_stored.py")
 TARGET_SECONDS, TARGET_GB = 2, 16
@@ -60,7 +60,7 @@ def against_recipe(device: str, scale: float) -> bool:
     return False
 
 
-def at_patent_size(corpus: Corpus, device: str) -> bool:
+def at_patent_size(corpus: Network, device: str) -> bool:
     on_gpu = device != "cpu"
     if on_gpu:
         torch.cuda.reset_peak_memory_stats(device)
@@ -76,7 +76,7 @@ def at_patent_size(corpus: Corpus, device: str) -> bool:
     return taken <= TARGET_SECONDS and peak <= TARGET_GB
 
 
-def against_dense_gather(corpus: Corpus, device: str, spread: int) -> bool:
+def against_dense_gather(corpus: Network, device: str, spread: int) -> bool:
     """The two kernels of a step, over every link, with the publications `spread` rows apart."""
     plan = CCM(device=device).plan(corpus.size, corpus.citation_count)
     kept = torch.ones(corpus.citation_count, dtype=torch.bool, device=device)

@@ -10,15 +10,15 @@ from dataclasses import replace
 import pandas as pd
 
 from benchmarks.corpora import FILES, read_corpus
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ltcm import LTCM
 from citedyn.platform.models.pam import PAM
+from citedyn.platform.network import Network
 from citedyn.platform.stats.comparison import Comparison
 from citedyn.platform.views.report.simulations import with_new_places
 
 
-def from_parameters(fitted: CCM, corpus: Corpus, placement: str, seed: int) -> Corpus:
+def from_parameters(fitted: CCM, corpus: Network, placement: str, seed: int) -> Network:
     model = replace(fitted, placement=placement)
     model.parameters, model.arrays = fitted.parameters, fitted.arrays
     return with_new_places(model, corpus, seed)

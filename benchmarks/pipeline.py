@@ -29,8 +29,8 @@ from benchmarks.harness import scratch_store, seconds
 from benchmarks.releases import describe
 from citedyn.cypher import cypher
 from citedyn.files import write_table
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.store import connect
+from citedyn.platform.network import Network
 
 HORIZONS = {"hepth": 3, "vis": 5}
 HORIZON = 10
@@ -53,7 +53,7 @@ def write_tables(folder: Path, size: int) -> tuple[Path, Path]:
     extra = np.random.default_rng(0).permutation(others)
     extra = extra[: max(0, HUB_CITATIONS - plain.citations[hub])]
     citing, cited = np.append(plain.citing, extra), np.append(plain.cited, np.full_like(extra, hub))
-    publications, citations = describe(Corpus.from_edges(plain.years, citing, cited))
+    publications, citations = describe(Network.from_edges(plain.years, citing, cited))
     ids = publications["id"].combine_chunks()
     files = folder / "publications.csv", folder / "citations.csv"
     csv.write_csv(publications, files[0])

@@ -9,15 +9,15 @@ import torch
 from torch import nn
 from torch.nn.functional import logsigmoid, normalize
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.timeline import Timeline
 from citedyn.platform.models.device import choose_device
+from citedyn.platform.network import Network
 
 EPOCHS, BATCH, LEARNING_RATE, KAPPA_PENALTY = 120, 4096, 1e-3, 5e-5
 
 
-def fit_recipe(corpus: Corpus, seed: int = 0, epochs: int = EPOCHS, device: str = "cpu") -> CCM:
+def fit_recipe(corpus: Network, seed: int = 0, epochs: int = EPOCHS, device: str = "cpu") -> CCM:
     """A model that is ready to simulate; `seconds["train"]` is the recipe's time."""
     started, model, where = perf_counter(), CCM(seed=seed, device=device), choose_device(device)
     torch.manual_seed(seed)

@@ -15,14 +15,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 _PART_ROWS = 500_000
 _VOCABULARY = 20_000
 _TITLE_WORDS = 6
 
 
-def describe(corpus: Corpus, seed: int = 0) -> tuple[pa.Table, pa.Table]:
+def describe(corpus: Network, seed: int = 0) -> tuple[pa.Table, pa.Table]:
     """Give a generated corpus ids in no order, dates, titles, courts and jurisdictions."""
     rng, size = np.random.default_rng(seed), corpus.size
     letters = rng.integers(ord("a"), ord("z") + 1, (_VOCABULARY, 8), dtype=np.uint8)

@@ -16,10 +16,10 @@ import torch
 
 from benchmarks.generated import generate
 from benchmarks.harness import seconds
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.sampler import Sampler
 from citedyn.platform.models.device import choose_device, product_type
+from citedyn.platform.network import Network
 from citedyn.platform.stats.measures import beauty
 from citedyn.platform.stats.timelines import Timelines
 
@@ -44,7 +44,7 @@ def gumbel_top_k(
     return lists
 
 
-def speed(model: CCM, corpus: Corpus) -> None:
+def speed(model: CCM, corpus: Network) -> None:
     device, kappa = choose_device(), model.parameters["kappa"]
     vectors = torch.as_tensor(model.arrays["ccm_embedding"], device=device)
     earlier = corpus.cited[: corpus.citation_count_by(corpus.last_year - 1)]
@@ -72,7 +72,7 @@ def speed(model: CCM, corpus: Corpus) -> None:
         )
 
 
-def shape(corpus: Corpus) -> dict[str, float]:
+def shape(corpus: Network) -> dict[str, float]:
     adjacency = corpus.adjacency(np.int32)
     together = (adjacency.T @ adjacency).tocoo()
     counts = together.data[together.row < together.col].astype(float)
@@ -86,7 +86,7 @@ def shape(corpus: Corpus) -> dict[str, float]:
     }
 
 
-def agreement(model: CCM, corpus: Corpus, runs: int) -> None:
+def agreement(model: CCM, corpus: Network, runs: int) -> None:
     shapes = []
     for first_seed, pool in ((0, None), (runs, model.pool)):
         variant = replace(model, pool=pool)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.audiences import IMPACT_WINDOW
 from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
+from citedyn.platform.network import Network
 
 SCHEDULES = ("annual", "biennial", "triennial", "erratic", "stopping", "starting")
 FIRST_YEAR = 1990
@@ -19,7 +19,7 @@ _LOYALTY = 6
 
 def generate_venues(
     schedules: Iterable[str], years: int = 24, size: int = 40, seed: int = 0
-) -> tuple[Corpus, pd.Series]:
+) -> tuple[Network, pd.Series]:
     """A corpus and its venues, one for each schedule. Venues and works both differ in fitness."""
     rng, names = np.random.default_rng(seed), list(schedules)
     issues = np.array([_issues(name, np.arange(years), rng) for name in names])
@@ -34,7 +34,7 @@ def generate_venues(
         rows = np.flatnonzero((year == now) & (venue == own))
         citing.append(np.repeat(rows, rng.poisson(_REFERENCES, len(rows))))
         cited.append(rng.choice(pool, len(citing[-1]), p=weights / weights.sum()))
-    corpus = Corpus.from_edges(FIRST_YEAR + year, np.concatenate(citing), np.concatenate(cited))
+    corpus = Network.from_edges(FIRST_YEAR + year, np.concatenate(citing), np.concatenate(cited))
     return corpus, pd.Series([f"{name} {i}" for i, name in enumerate(names)])[venue]
 
 
@@ -50,7 +50,7 @@ def _issues(schedule: str, years: np.ndarray, rng: np.random.Generator) -> np.nd
     }[schedule]
 
 
-def backtest_factors(corpus: Corpus, venues: pd.Series, cutoffs: Iterable[int]) -> pd.DataFrame:
+def backtest_factors(corpus: Network, venues: pd.Series, cutoffs: Iterable[int]) -> pd.DataFrame:
     """Each forecast beside the factor that `came`, where there is a last one to repeat."""
     tables = []
     for year in cutoffs:

@@ -15,12 +15,12 @@ import psutil
 
 from citedyn.api.fitting import fitted, new_model
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.graph.catalog import hold_corpus
 from citedyn.platform.graph.ingest import new_corpus
 from citedyn.platform.graph.pull import pull
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.team import Run, simulate_together, team
+from citedyn.platform.network import Network, Volumes
 from citedyn.platform.staged import stage_arrays
 from citedyn.progress import progress
 
@@ -42,7 +42,7 @@ class _Subject:
     """What to simulate. A corpus is regrown; volumes are grown from `parameters`."""
 
     model: Model
-    source: Corpus | Volumes
+    source: Network | Volumes
     parameters: dict[str, float] = field(default_factory=dict)
     system: str = "science"
     described: pd.DataFrame | None = None
@@ -114,7 +114,7 @@ def simulate(
             for index, run in enumerate(drawn):
                 if savers:
                     with tempfile.TemporaryDirectory(prefix="citedyn-") as folder:
-                        savers[index](stage_arrays(run.corpus, Path(folder), subject.described))
+                        savers[index](stage_arrays(run.network, Path(folder), subject.described))
                 rows.append({**_summary(subject, run), "saved_as": names[index] if names else None})
                 advance(1)
     return pd.DataFrame(rows)
@@ -164,7 +164,7 @@ def _volumes(size: Mapping[str, Any], seed: int) -> Volumes:
 
 
 def _summary(subject: _Subject, run: Run) -> dict[str, Any]:
-    model, corpus = subject.model, run.corpus
+    model, corpus = subject.model, run.network
     ages = corpus.citation_years - corpus.years[corpus.cited]
     return {
         "model": model.name,

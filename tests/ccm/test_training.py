@@ -18,7 +18,6 @@ from benchmarks.ccm import CASES, Split
 from benchmarks.corpora import DATA, read_corpus
 from benchmarks.generated import generate
 from citedyn import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.calibration import Calibration
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
@@ -26,6 +25,7 @@ from citedyn.platform.models.ccm.plan import GB, Job, Plan
 from citedyn.platform.models.ccm.table import Table
 from citedyn.platform.models.ccm.timeline import Timeline
 from citedyn.platform.models.ranks import ALONE
+from citedyn.platform.network import Network, Volumes
 from tests.data import needs_data
 
 CPU = torch.device("cpu")
@@ -44,12 +44,12 @@ def vectors(model):
 
 @pytest.fixture
 def no_placement(monkeypatch):
-    monkeypatch.setattr(CCM, "fit_placement", lambda self, corpus: None)
+    monkeypatch.setattr(CCM, "fit_placement", lambda self, network: None)
 
 
 def test_noise_and_exposure_on_paper():
     # Weights c + 2 are (2, 2) in year 1, and (3, 2, 2) in year 2, which makes two citations.
-    timeline = Timeline(Corpus.from_edges([1, 1, 2], [1, 2, 2], [0, 0, 1]), 2, CPU)
+    timeline = Timeline(Network.from_edges([1, 1, 2], [1, 2, 2], [0, 0, 1]), 2, CPU)
     assert timeline.exposure().tolist() == pytest.approx([1 / 2 + 6 / 7, 1 / 2 + 4 / 7, 4 / 7])
     evenly = (torch.arange(7, dtype=torch.float64) + 0.5) / 7
     assert timeline.draw_cited(torch.ones(7, dtype=torch.int64), evenly).bincount().tolist() == [
@@ -60,7 +60,7 @@ def test_noise_and_exposure_on_paper():
 
 
 def test_a_running_sum_that_falls_by_a_rounding_draws_a_real_citer():
-    timeline = Timeline(Corpus.from_edges([1, 1, 2], [1], [0]), 2, CPU)
+    timeline = Timeline(Network.from_edges([1, 1, 2], [1], [0]), 2, CPU)
     timeline._attention[-1] -= 1e-16
     assert timeline.draw_citers(torch.tensor([1]), torch.zeros(1, dtype=torch.float64)) < 3
 
@@ -68,11 +68,11 @@ def test_a_running_sum_that_falls_by_a_rounding_draws_a_real_citer():
 def test_calibration_finds_kappa_from_the_true_positions(device):
     """To 5%, from an eighth of the candidates; with one reference each, eq. 5 holds as it is."""
     true = CCM(dimensions=8, device=device)
-    corpus = true.grow(volumes(16_000, 1), kappa=13, **{"lambda": 10})
-    plan = true.plan(corpus.size, corpus.citation_count)
-    table, timeline = Table(plan, ALONE), Timeline(corpus, true.c0, plan.store)
-    table.rows[: corpus.size] = torch.as_tensor(vectors(true))
-    held = torch.arange(0, corpus.citation_count, 4, device=device)
+    network = true.grow(volumes(16_000, 1), kappa=13, **{"lambda": 10})
+    plan = true.plan(network.size, network.citation_count)
+    table, timeline = Table(plan, ALONE), Timeline(network, true.c0, plan.store)
+    table.rows[: network.size] = torch.as_tensor(vectors(true))
+    held = torch.arange(0, network.citation_count, 4, device=device)
     calibration = Calibration(timeline, held, table, plan, np.random.default_rng(0))
     log_fitness = torch.as_tensor(true.arrays["ccm_fitness"], device=device).log()
     assert calibration.score(log_fitness, None, 3).kappa == pytest.approx(13, rel=0.05)
@@ -83,8 +83,8 @@ def test_placement_is_recovered_from_the_true_positions(dimensions, concentratio
     """Lambda to 10% and the recency to 25%. The paper's estimator gives 98 for this 50."""
     for placement, name in (("uniform", "lambda"), ("recent", "lambda_recent")):
         model = CCM(dimensions=dimensions, placement=placement, device=device)
-        corpus = model.grow(volumes(1500, 2), recency=3, **{"lambda": concentration})
-        model.fit_placement(corpus)
+        network = model.grow(volumes(1500, 2), recency=3, **{"lambda": concentration})
+        model.fit_placement(network)
         assert model.parameters[name] == pytest.approx(concentration, rel=0.1)
     assert model.parameters["recency"] == pytest.approx(3, rel=0.25)
 
@@ -92,8 +92,8 @@ def test_placement_is_recovered_from_the_true_positions(dimensions, concentratio
 def test_a_fit_recovers_a_simulated_corpus(device):
     """From citations alone: kappa and lambda to 30%, similarities and fitness by correlation."""
     true = CCM(dimensions=8, placement="uniform", device=device)
-    corpus = true.grow(volumes(6000, 20), kappa=7, fitness_sigma=0.5, **{"lambda": 20})
-    model = CCM(dimensions=8, steps=30, device=device).fit(corpus)
+    network = true.grow(volumes(6000, 20), kappa=7, fitness_sigma=0.5, **{"lambda": 20})
+    model = CCM(dimensions=8, steps=30, device=device).fit(network)
     assert model.parameters["kappa"] == pytest.approx(7, rel=0.3)
     assert model.parameters["lambda"] == pytest.approx(20, rel=0.3)
     cosines = [(u[::20] @ u[1::20].T).ravel() for u in map(vectors, (true, model))]
@@ -104,8 +104,8 @@ def test_a_fit_recovers_a_simulated_corpus(device):
 
 def test_the_aging_variant_recovers_its_curve(device, no_placement):
     true = CCM(dimensions=8, aging=True, fitness=False, placement="uniform", device=device)
-    corpus = true.grow(volumes(4000, 12), kappa=5, mu=1.2, sigma=0.8, **{"lambda": 20})
-    model = replace(true).fit(corpus)
+    network = true.grow(volumes(4000, 12), kappa=5, mu=1.2, sigma=0.8, **{"lambda": 20})
+    model = replace(true).fit(network)
     assert model.parameters["mu"] == pytest.approx(1.2, abs=0.05)
     assert model.parameters["sigma"] == pytest.approx(0.8, abs=0.05)
     assert (model.arrays["ccm_fitness"] == 1).all()
@@ -115,7 +115,7 @@ def test_the_aging_variant_recovers_its_curve(device, no_placement):
 def test_the_authors_sample_separates_into_its_true_groups(no_placement):
     table = pd.read_csv(DATA / "samples/ccm/paper_table.csv")
     citing, cited = load_npz(DATA / "samples/ccm/citation_net.npz").nonzero()
-    model = CCM().fit(Corpus.from_edges(table["year"], citing, cited))
+    model = CCM().fit(Network.from_edges(table["year"], citing, cited))
     found, groups = vectors(model), table["group"]
     assert (
         KNeighborsClassifier(10).fit(found[::2], groups[::2]).score(found[1::2], groups[1::2])
@@ -177,17 +177,17 @@ def test_steps_that_harm_are_undone(no_placement):
     aging=st.booleans(),
 )
 def test_any_tiny_corpus_gets_unit_vectors_and_finite_values(years, pairs, aging):
-    corpus = Corpus.from_edges(sorted(years), *(np.array([(1, 0), *pairs]).T % len(years)))
-    model = CCM(dimensions=3, steps=3, aging=aging).fit(corpus)
+    network = Network.from_edges(sorted(years), *(np.array([(1, 0), *pairs]).T % len(years)))
+    model = CCM(dimensions=3, steps=3, aging=aging).fit(network)
     assert np.linalg.norm(vectors(model), axis=1) == pytest.approx(1, abs=1e-5)
     assert np.isfinite(np.log(model.arrays["ccm_fitness"])).all()
     assert np.isfinite([value for value in model.parameters.values() if value is not None]).all()
-    assert np.array_equal(model.regrow(corpus).references, corpus.references)
+    assert np.array_equal(model.regrow(network).references, network.references)
 
 
 def test_a_corpus_in_which_all_cite_each_other_is_fitted(device):
-    corpus = Corpus.from_edges([2000] * 16, *np.indices((16, 16)).reshape(2, -1))
-    model = CCM(dimensions=3, device=device).fit(corpus)
+    network = Network.from_edges([2000] * 16, *np.indices((16, 16)).reshape(2, -1))
+    model = CCM(dimensions=3, device=device).fit(network)
     assert np.linalg.norm(vectors(model), axis=1) == pytest.approx(1, abs=1e-5)
 
 

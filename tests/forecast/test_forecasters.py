@@ -8,7 +8,6 @@ from scipy.stats import sem
 
 from benchmarks.corpora import read_corpus
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.forecast.forecasters import FORECASTERS, caveat, new_citations
@@ -16,6 +15,7 @@ from citedyn.platform.forecast.learned import learn
 from citedyn.platform.forecast.tables import likely_awakenings, yearly_tables
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.models import model_class
+from citedyn.platform.network import Network, Volumes
 from tests.data import needs_data
 from tests.models.graphs import corpus_of, small_corpora, volumes
 
@@ -64,7 +64,7 @@ def test_nothing_after_the_cutoff_reaches_a_forecast(name):
     years = np.concatenate([past.years, np.sort(rng.integers(2004, 2020, 900))])
     citing = np.concatenate([past.citing, rng.integers(past.size, len(years), 9000)])
     cited = np.concatenate([past.cited, rng.integers(0, len(years), 9000)])
-    scrambled = Corpus.from_edges(years, citing, cited, partial_year=2019)
+    scrambled = Network.from_edges(years, citing, cited, partial_year=2019)
     whole = table(CORPUS, name, 2003, 3)
     assert_usable(whole)
     assert whole.equals(table(past, name, 2003, 3))
@@ -168,7 +168,7 @@ def test_a_short_history_falls_back_and_says_so():
 def test_early_strays_are_not_a_history(until, learned):
     years = np.concatenate([[1700, 1950, 1951, 1952], CORPUS.years])
     citing, cited = [1, 2, 3, *CORPUS.citing + 4], [0, 1, 1, *CORPUS.cited + 4]
-    corpus = Corpus.from_edges(years, citing, cited)
+    corpus = Network.from_edges(years, citing, cited)
     assert ("falls back" not in (caveat(Task.of(corpus, until, 3)) or "")) == learned
     frame = table(corpus, "default", until, 3)
     assert_usable(frame)
@@ -187,14 +187,14 @@ def test_early_strays_are_not_a_history(until, learned):
     ],
 )
 def test_a_refusal_says_what_would_work(until, years, remedy):
-    partial = Corpus(CORPUS.years, CORPUS.citing, CORPUS.cited, partial_year=2007)
+    partial = Network(CORPUS.years, CORPUS.citing, CORPUS.cited, partial_year=2007)
     with pytest.raises(CitedynError, match=remedy):
         Backtest.of(partial, Task.of(partial, until, years), PROTOCOLS["standard"])
 
 
 @pytest.mark.parametrize("name", FORECASTERS)
 def test_a_cutoff_in_an_empty_year(name):
-    gapped = Corpus(CORPUS.years + 3 * (CORPUS.years > 2001), CORPUS.citing, CORPUS.cited)
+    gapped = Network(CORPUS.years + 3 * (CORPUS.years > 2001), CORPUS.citing, CORPUS.cited)
     frame = table(gapped, name, 2003, 2)
     assert_usable(frame)
     assert set(frame["year"]) == {2004, 2005}

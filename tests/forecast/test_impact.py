@@ -9,12 +9,12 @@ from benchmarks.breakthroughs import EACH, SPREADS, grown_with
 from benchmarks.corpora import read_corpus
 from benchmarks.venues import SCHEDULES, backtest_factors, factor_scores, generate_venues
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
 from citedyn.platform.forecast.same_fitness import equal_fitness
 from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
 from citedyn.platform.forecast.timeliness import timeliness_of
 from citedyn.platform.models.hawkes import Hawkes
+from citedyn.platform.network import Network
 from tests.data import needs_data
 from tests.models.graphs import corpus_of, small_corpora, volumes
 
@@ -73,7 +73,7 @@ def test_a_workshop_whose_papers_cite_each_other_is_not_forecast_to_go_on():
     corpus = chain(range(2001, 2012))
     workshop = np.arange(120, 135)
     citing, cited = np.append(corpus.citing, workshop.repeat(15)), np.tile(workshop, 15)
-    corpus = Corpus.from_edges([*corpus.years, *[2011] * 15], citing, [*corpus.cited, *cited])
+    corpus = Network.from_edges([*corpus.years, *[2011] * 15], citing, [*corpus.cited, *cited])
     assert factors(corpus, ["A"] * 120 + ["W"] * 15).loc["W", "mean"] < 1
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from citedyn.platform.corpus import Corpus, Volumes
+from citedyn.platform.network import Network, Volumes
 
 
 def volumes(years=20, each=100, references=8, growth=0.0, first=1990):
@@ -15,7 +15,7 @@ def volumes(years=20, each=100, references=8, growth=0.0, first=1990):
 
 
 def corpus_of(years, edges, partial_year=None):
-    return Corpus.from_edges(years, [a for a, _ in edges], [b for _, b in edges], partial_year)
+    return Network.from_edges(years, [a for a, _ in edges], [b for _, b in edges], partial_year)
 
 
 @st.composite

@@ -9,10 +9,10 @@ import torch
 from hypothesis import given, settings
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.graph.schema import DERIVED
 from citedyn.platform.models import MODEL_NAMES, model_class
 from citedyn.platform.models.storage import load_model, save_model
+from citedyn.platform.network import Network, Volumes
 from tests.models.graphs import corpus_of, small_corpora, volumes
 
 NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
@@ -34,7 +34,7 @@ def same_edges(one, other):
 
 def assert_well_formed(graph):
     """No repeats, self-citations or citations to a later year, and in order."""
-    assert same_edges(graph, Corpus.from_edges(graph.years, graph.citing, graph.cited))
+    assert same_edges(graph, Network.from_edges(graph.years, graph.citing, graph.cited))
 
 
 def assert_finite(model, size):
@@ -110,8 +110,8 @@ def test_refusals_name_the_remedy(kind):
 
 
 @settings(max_examples=12)
-@given(corpus=small_corpora())
-def test_any_small_corpus_fits_and_regrows(kind, corpus):
-    model = model_class(kind)(device="cpu").fit(corpus)
-    assert_finite(model, corpus.size)
-    assert np.array_equal(model.regrow(corpus).references, corpus.references)
+@given(network=small_corpora())
+def test_any_small_corpus_fits_and_regrows(kind, network):
+    model = model_class(kind)(device="cpu").fit(network)
+    assert_finite(model, network.size)
+    assert np.array_equal(model.regrow(network).references, network.references)

@@ -10,9 +10,9 @@ import torch
 
 from benchmarks.generated import generate
 from citedyn import CitedynError
-from citedyn.platform.corpus import Volumes
 from citedyn.platform.models import model_class
 from citedyn.platform.models.device import CPU, choose_device
+from citedyn.platform.network import Volumes
 from tests.pretend_gpu import GPU, pretend_gpu
 
 CORPUS = generate(300, 2000).until(2000)

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 
 from benchmarks.corpora import read_corpus
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.hawkes import Hawkes, triangles
 from citedyn.platform.models.hawkes.fitness import Average
 from citedyn.platform.models.hawkes.process import draw_counts, moments
 from citedyn.platform.models.histories import Histories
+from citedyn.platform.network import Network, Volumes
 from tests.data import needs_data
 from tests.models.graphs import corpus_of, small_corpora, volumes
 
@@ -24,13 +24,13 @@ def test_triangles_worked_out_on_paper():
 
 
 @given(small_corpora())
-def test_triangles_match_their_definition_across_blocks(corpus):
-    edges, years = list(zip(corpus.citing, corpus.cited, strict=True)), corpus.years
+def test_triangles_match_their_definition_across_blocks(network):
+    edges, years = list(zip(network.citing, network.cited, strict=True)), network.years
     expected = [
         any(a == i and years[p] < years[i] and (p, j) in edges for a, p in edges) for i, j in edges
     ]
     with patch.object(triangles, "_PATHS_AT_ONCE", 5):
-        found = triangles.find_triangles(corpus)
+        found = triangles.find_triangles(network)
     assert found.indirect.tolist() == expected
     assert found.copies.sum() == pytest.approx(sum(expected))
 
@@ -47,15 +47,15 @@ def test_aging_and_volume_worked_out_on_paper():
     assert found.earned(np.arange(5), 3) == pytest.approx(early, rel=0.01)
 
 
-def without_years_before(corpus, year):
-    start = corpus.size_by(year - 1)
-    kept = corpus.cited >= start
-    edges = corpus.citing[kept] - start, corpus.cited[kept] - start
-    return Corpus.from_edges(corpus.years[start:], *edges)
+def without_years_before(network, year):
+    start = network.size_by(year - 1)
+    kept = network.cited >= start
+    edges = network.citing[kept] - start, network.cited[kept] - start
+    return Network.from_edges(network.years[start:], *edges)
 
 
-def cohort_means(corpus, fitness):
-    cohort = corpus.years - corpus.first_year
+def cohort_means(network, fitness):
+    cohort = network.years - network.first_year
     return np.bincount(cohort, fitness) / np.bincount(cohort)
 
 
@@ -64,31 +64,31 @@ def test_fitness_is_comparable_when_early_years_are_cut_off(growth, boom):
     plan, truth = volumes(years=24, each=500, references=12, growth=growth), Hawkes()
     # In a boom, two years cite three times as much as the others.
     lengths = plan.references * np.where(np.isin(plan.years, [2007, 2008]), boom, 1)
-    corpus = without_years_before(truth.grow(Volumes(plan.years, lengths)), 2002)
-    fitness = Hawkes().fit(corpus).arrays["hawkes_fitness"]
-    assert cohort_means(corpus, fitness) == pytest.approx(1, abs=0.13)
-    assert np.corrcoef(fitness, truth.arrays["hawkes_fitness"][-corpus.size :])[0, 1] > 0.65
+    network = without_years_before(truth.grow(Volumes(plan.years, lengths)), 2002)
+    fitness = Hawkes().fit(network).arrays["hawkes_fitness"]
+    assert cohort_means(network, fitness) == pytest.approx(1, abs=0.13)
+    assert np.corrcoef(fitness, truth.arrays["hawkes_fitness"][-network.size :])[0, 1] > 0.65
 
 
 def test_a_fitter_cohort_keeps_most_of_its_lead():
     truth = Hawkes()
-    corpus = truth.grow(volumes(years=20, each=400, references=12))
-    truth.arrays["hawkes_fitness"][corpus.years == 2002] *= 2
-    corpus = truth.regrow(corpus)
-    means = cohort_means(corpus, Hawkes().fit(corpus).arrays["hawkes_fitness"])
+    network = truth.grow(volumes(years=20, each=400, references=12))
+    truth.arrays["hawkes_fitness"][network.years == 2002] *= 2
+    network = truth.regrow(network)
+    means = cohort_means(network, Hawkes().fit(network).arrays["hawkes_fitness"])
     assert 1.5 < means[12] / np.median(means) < 2.2
 
 
 @needs_data
 def test_the_fittest_of_hepth_come_from_many_years():
-    corpus, table = read_corpus("hepth")
-    fitness = Hawkes().fit(corpus).arrays["hawkes_fitness"]
+    network, table = read_corpus("hepth")
+    fitness = Hawkes().fit(network).arrays["hawkes_fitness"]
     fittest = table.iloc[np.argsort(-fitness)]
     assert "9711200" in fittest["id"][:3].tolist()
     assert fittest["year"][:20].value_counts().max() <= 6
     # The last complete year has only its first months to show, which spread the widest.
     assert (fittest["year"][:200] == 2002).sum() < 30
-    assert cohort_means(corpus, fitness) == pytest.approx(1, abs=0.25)
+    assert cohort_means(network, fitness) == pytest.approx(1, abs=0.25)
 
 
 def test_moments_match_simulation():
@@ -110,28 +110,30 @@ def test_moments_match_simulation():
 )
 def test_recovers_its_own_parameters(true):
     truth = Hawkes()
-    corpus = truth.grow(volumes(years=25, each=1500, references=10), **true)
-    model = Hawkes().fit(corpus)
+    network = truth.grow(volumes(years=25, each=1500, references=10), **true)
+    model = Hawkes().fit(network)
     for name in ("copying", "obsolescence", "fitness_shape"):
         assert model.parameters[name] == pytest.approx(true[name], rel=0.12)
     assert abs(model.arrays["aging"] - truth.arrays["aging"]).sum() / 2 < 0.08
-    middle = (corpus.years >= 2000) & (corpus.years <= 2010)
+    middle = (network.years >= 2000) & (network.years <= 2010)
     fitness = [m.arrays["hawkes_fitness"][middle] for m in (model, truth)]
     assert np.corrcoef(fitness)[0, 1] > 0.7
 
 
 @pytest.fixture(scope="module")
 def grown():
-    corpus = Hawkes().grow(volumes(years=30, each=400))
-    return corpus, Hawkes().fit(corpus.until(2014))
+    network = Hawkes().grow(volumes(years=30, each=400))
+    return network, Hawkes().fit(network.until(2014))
 
 
 def test_forecasts_its_own_simulation(grown):
-    corpus, model = grown
-    past = corpus.until(2014)
+    network, model = grown
+    past = network.until(2014)
     rows = np.flatnonzero(past.years >= 2008)
     expected = model.outlook(Histories.of(past), rows, np.arange(1, 6)).mean.sum()
-    assert expected == pytest.approx((corpus.citations[rows] - past.citations[rows]).sum(), rel=0.1)
+    assert expected == pytest.approx(
+        (network.citations[rows] - past.citations[rows]).sum(), rel=0.1
+    )
 
 
 def test_outcomes_at_equal_fitness_narrow_as_fitness_rises(grown):

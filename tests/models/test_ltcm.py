@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 from scipy.stats import gamma, lognorm, nbinom, norm
 
 from benchmarks.corpora import read_corpus
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.histories import Histories
 from citedyn.platform.models.ltcm import LTCM
+from citedyn.platform.network import Network
 from tests.data import needs_data
 from tests.models.graphs import volumes
 
@@ -85,8 +85,8 @@ def test_predictive_intervals_hold(world):
 
 
 def test_recovers_aging_from_a_grown_graph():
-    corpus = LTCM().grow(volumes(years=25, each=150, references=15), mu=1.2, sigma=0.7)
-    found = LTCM().fit(corpus).parameters
+    network = LTCM().grow(volumes(years=25, each=150, references=15), mu=1.2, sigma=0.7)
+    found = LTCM().fit(network).parameters
     assert (found["mu"], found["sigma"]) == pytest.approx((1.2, 0.7), abs=0.1)
 
 
@@ -94,7 +94,7 @@ def test_a_partial_year_is_not_read_as_a_collapse():
     whole = LTCM().grow(volumes(years=10, each=60))
     size = whole.size_by(1998) + 5
     edges = whole.citing < size
-    partial = Corpus(whole.years[:size], whole.citing[edges], whole.cited[edges], 1999)
+    partial = Network(whole.years[:size], whole.citing[edges], whole.cited[edges], 1999)
     found, expected = (LTCM(device="cpu").fit(c).arrays for c in (partial, whole.until(1998)))
     for name, values in expected.items():
         assert found[name][:-5] == pytest.approx(values, abs=0.02)
@@ -102,8 +102,8 @@ def test_a_partial_year_is_not_read_as_a_collapse():
 
 @needs_data
 def test_every_supreme_court_case_gets_a_finite_fit():
-    corpus, table = read_corpus("scotus")
-    arrays = LTCM().fit(corpus).arrays
+    network, table = read_corpus("scotus")
+    arrays = LTCM().fit(network).arrays
     assert all(np.isfinite(values).all() for values in arrays.values())
     miranda = np.flatnonzero(table["id"] == "23601")[0]
     assert arrays["ltcm_fitness"][miranda] > np.quantile(arrays["ltcm_fitness"], 0.99)

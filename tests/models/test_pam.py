@@ -11,15 +11,15 @@ from tests.models.graphs import corpus_of, volumes
 
 def test_likelihood_worked_out_on_paper():
     # With c0 = 2: publication 2 picks 0 at 2 of 4, and then 3 picks it at 3 of 7.
-    corpus = corpus_of([2000, 2000, 2001, 2002], [(2, 0), (3, 0)])
-    found = PAM(c0=2).fit(corpus).parameters["log_likelihood"]
+    network = corpus_of([2000, 2000, 2001, 2002], [(2, 0), (3, 0)])
+    found = PAM(c0=2).fit(network).parameters["log_likelihood"]
     assert found == pytest.approx(np.log(2 / 4 * 3 / 7) / 2)
 
 
 @pytest.mark.parametrize("c0", [1, 20])
 def test_recovers_c0_within_a_tenth(c0):
-    corpus = PAM().grow(volumes(years=30, each=500), c0=c0)
-    assert PAM().fit(corpus).parameters["c0"] == pytest.approx(c0, rel=0.1)
+    network = PAM().grow(volumes(years=30, each=500), c0=c0)
+    assert PAM().fit(network).parameters["c0"] == pytest.approx(c0, rel=0.1)
 
 
 @pytest.mark.parametrize("redraws", [40, 1])

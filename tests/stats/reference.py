@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from hypothesis import strategies as st
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 
 @st.composite
@@ -17,22 +17,22 @@ def corpora(draw, most=40):
     count = draw(st.integers(1, 8 * size))
     citing, cited = rng.integers(size, size=count), (size * rng.random(count) ** 2).astype(int)
     partial = int(years[-1]) if draw(st.booleans()) else None
-    return Corpus.from_edges(years, [size - 1, *citing], [0, *cited], partial)
+    return Network.from_edges(years, [size - 1, *citing], [0, *cited], partial)
 
 
 def cited_once(history, year=2000):
     """A corpus whose first publication has these yearly citations."""
     years = [year, *(year + age for age, count in enumerate(history) for _ in range(count))]
-    return Corpus.from_edges(years, range(1, len(years)), [0] * (len(years) - 1))
+    return Network.from_edges(years, range(1, len(years)), [0] * (len(years) - 1))
 
 
-def edges(corpus):
-    return list(zip(corpus.citing.tolist(), corpus.cited.tolist(), strict=True))
+def edges(network):
+    return list(zip(network.citing.tolist(), network.cited.tolist(), strict=True))
 
 
-def history(corpus, work):
-    counts = Counter(corpus.years[a] for a, b in edges(corpus) if b == work)
-    return [counts[year] for year in range(corpus.years[work], corpus.last_year + 1)]
+def history(network, work):
+    counts = Counter(network.years[a] for a, b in edges(network) if b == work)
+    return [counts[year] for year in range(network.years[work], network.last_year + 1)]
 
 
 def beauty(counts):
@@ -49,15 +49,15 @@ def awakening_age(counts):
     return max(range(peak + 1), key=lambda t: abs(rise * t - peak * counts[t] + peak * counts[0]))
 
 
-def disruption(corpus, window):
-    references = [set() for _ in range(corpus.size)]
-    for citing, cited in edges(corpus):
+def disruption(network, window):
+    references = [set() for _ in range(network.size)]
+    for citing, cited in edges(network):
         references[citing].add(cited)
     values = []
-    for work, year in enumerate(corpus.years):
+    for work, year in enumerate(network.years):
         kinds = Counter(
             (work in theirs, bool(theirs & references[work]))
-            for theirs, later in zip(references, corpus.years, strict=True)
+            for theirs, later in zip(references, network.years, strict=True)
             if year < later <= year + window
         )
         i, j, k = kinds[True, False], kinds[True, True], kinds[False, True]

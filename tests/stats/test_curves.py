@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 
 from benchmarks.corpora import read_corpus
 from benchmarks.generated import generate
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 from citedyn.platform.stats import comparison, curves, findings
 from citedyn.platform.stats.exponents import fit_attachment, fit_power_law
 from citedyn.platform.stats.growth import growth_curves, growth_summary
@@ -22,7 +22,7 @@ from tests.stats.reference import corpora
 
 # A and B of 2000; C of 2001 cites A; D and E of 2002 cite A, and E also B and C.
 SMALL = Timelines.of(
-    Corpus.from_edges([2000, 2000, 2001, 2002, 2002], [2, 3, 4, 4, 4], [0, 0, 0, 1, 2])
+    Network.from_edges([2000, 2000, 2001, 2002, 2002], [2, 3, 4, 4, 4], [0, 0, 0, 1, 2])
 )
 
 
@@ -45,41 +45,41 @@ def test_curves_on_paper():
 
 def test_spectrum_on_paper():
     cited = np.repeat(range(5), [1, 2, 7, 3, 1])
-    corpus = Corpus.from_edges([*range(1990, 1995), *[1995] * 14], range(5, 19), cited)
-    spectrum = curves.cited_year_spectrum(Timelines.of(corpus))
+    network = Network.from_edges([*range(1990, 1995), *[1995] * 14], range(5, 19), cited)
+    spectrum = curves.cited_year_spectrum(Timelines.of(network))
     assert spectrum["citations"].tolist() == [1, 2, 7, 3, 1, 0]
     assert_allclose(spectrum["excess"], [np.nan, np.nan, 5, 1, np.nan, np.nan])
 
 
 def test_radius_on_paper():
-    corpus = Corpus.from_edges([1, 1, 2, 2], [2, 2, 3], [0, 1, 0])
+    network = Network.from_edges([1, 1, 2, 2], [2, 2, 3], [0, 1, 0])
     embedding = np.array([[1, 0], [0, 1], [1, 0], [-1, 0]], dtype=np.float32)
-    assert curves.radius_curve(corpus, embedding).to_numpy().tolist() == [[2, 2, (0.5 + 2) / 2]]
+    assert curves.radius_curve(network, embedding).to_numpy().tolist() == [[2, 2, (0.5 + 2) / 2]]
 
 
 @given(corpora())
-def test_attachment_counts_every_publication_year(corpus):
+def test_attachment_counts_every_publication_year(network):
     bins = defaultdict(list)
-    for work, year in enumerate(corpus.years):
-        counts = reference.history(corpus, work)
-        for age in range(1, corpus.last_complete_year - year + 1):
+    for work, year in enumerate(network.years):
+        counts = reference.history(network, work)
+        for age in range(1, network.last_complete_year - year + 1):
             held = sum(counts[:age])
             bins[((held + 1) ** 3).bit_length()].append((held, counts[age]))
     expected = [(*np.mean(rows, axis=0), len(rows)) for _, rows in sorted(bins.items())]
-    found = curves.attachment_curve(Timelines.of(corpus))
+    found = curves.attachment_curve(Timelines.of(network))
     assert_allclose(
         found[["citations", "mean", "publication_years"]], np.reshape(expected, (-1, 3))
     )
 
 
 @given(corpora(), st.integers(0, 3))
-def test_aging_follows_equation_6(corpus, level):
-    made, weights = Counter(corpus.citation_years), Counter()
-    for work, born in enumerate(corpus.years):
-        years = sorted(corpus.citation_years[corpus.cited == work])
-        if len(years) > level and years[level] <= corpus.last_complete_year:
+def test_aging_follows_equation_6(network, level):
+    made, weights = Counter(network.citation_years), Counter()
+    for work, born in enumerate(network.years):
+        years = sorted(network.citation_years[network.cited == work])
+        if len(years) > level and years[level] <= network.last_complete_year:
             weights[years[level] - born] += 1 / made[years[level]]
-    found = curves.aging_function(Timelines.of(corpus), [level])
+    found = curves.aging_function(Timelines.of(network), [level])
     expected = [weights[age] / weights.total() for age in range(max(weights, default=-1) + 1)]
     assert_allclose(found["probability"], expected)
 
@@ -121,8 +121,10 @@ def test_the_logarithmic_curve_is_the_papers():
 
 @needs_data
 def test_reference_lists_of_hepth_are_not_logarithmic():
-    corpus = read_corpus("hepth")[0].until(2002)
-    publications, citations = (np.bincount(y - 1992) for y in (corpus.years, corpus.citation_years))
+    network = read_corpus("hepth")[0].until(2002)
+    publications, citations = (
+        np.bincount(y - 1992) for y in (network.years, network.citation_years)
+    )
     growth = _growth(publications, citations / publications)
     assert growth["references"]["better"] == "exponential"
     assert "A straight line beats both" in findings.reference_lists(growth)
@@ -186,8 +188,8 @@ def test_the_attachment_exponent_is_recovered_under_inflation(exponent):
         cited = rng.choice(len(weights), int(500 * 1.15**year), p=weights / weights.sum())
         edges.append([500 * year + rng.integers(500, size=len(cited)), cited])
         held += np.bincount(cited, minlength=len(years))
-    corpus = Corpus.from_edges(years, *np.hstack(edges))
-    fit = fit_attachment(curves.attachment_curve(Timelines.of(corpus)))
+    network = Network.from_edges(years, *np.hstack(edges))
+    fit = fit_attachment(curves.attachment_curve(Timelines.of(network)))
     assert fit["exponent"] == pytest.approx(exponent, abs=0.05)
     assert fit["offset"] == pytest.approx(3, abs=0.6)
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 from benchmarks.generated import generate
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 from citedyn.platform.stats import blocks, disruption, measures
 from citedyn.platform.stats.main_path import find_main_path
 from citedyn.platform.stats.pairs import strongest_pairs
@@ -43,20 +43,20 @@ def test_beauty_on_paper(history, expected):
 
 
 @given(corpora())
-def test_beauty_and_windows_follow_their_definitions(corpus):
-    timelines = Timelines.of(corpus)
-    histories = [reference.history(corpus, work) for work in range(corpus.size)]
+def test_beauty_and_windows_follow_their_definitions(network):
+    timelines = Timelines.of(network)
+    histories = [reference.history(network, work) for work in range(network.size)]
     assert_allclose(measures.beauty(timelines), list(map(reference.beauty, histories)), atol=1e-9)
     c5 = [
-        sum(counts[:6]) if year + 5 <= corpus.last_complete_year else np.nan
-        for counts, year in zip(histories, corpus.years, strict=True)
+        sum(counts[:6]) if year + 5 <= network.last_complete_year else np.nan
+        for counts, year in zip(histories, network.years, strict=True)
     ]
     assert_allclose(measures.citations_within(timelines, 5), c5)
 
 
 def test_c5_waits_for_a_partly_covered_year():
     whole = cited_once([1, 0, 0, 0, 0, 2])
-    partial = Corpus(whole.years, whole.citing, whole.cited, partial_year=2005)
+    partial = Network(whole.years, whole.citing, whole.cited, partial_year=2005)
     assert measures.citations_within(Timelines.of(whole), 5)[0] == 3
     assert np.isnan(measures.citations_within(Timelines.of(partial), 5)[0])
 
@@ -64,39 +64,39 @@ def test_c5_waits_for_a_partly_covered_year():
 def test_disruption_on_paper():
     # R, F, and after F: two cite only F, one cites both, one only R, and one is too late.
     years = [1990, 2000, 2001, 2002, 2003, 2005, 2006]
-    corpus = Corpus.from_edges(years, [1, 2, 3, 4, 4, 5, 6], [0, 1, 1, 1, 0, 0, 1])
-    assert disruption.disruption(corpus, 5)[1] == (2 - 1) / 4
-    assert disruption.disruption(corpus, 6)[1] == (3 - 1) / 5
-    assert np.isnan(disruption.disruption(corpus)[0])  # no references
+    network = Network.from_edges(years, [1, 2, 3, 4, 4, 5, 6], [0, 1, 1, 1, 0, 0, 1])
+    assert disruption.disruption(network, 5)[1] == (2 - 1) / 4
+    assert disruption.disruption(network, 6)[1] == (3 - 1) / 5
+    assert np.isnan(disruption.disruption(network)[0])  # no references
 
 
 @given(corpora(), st.integers(1, 6), st.sampled_from([1, 3, 64]), st.sampled_from([7, 10**6]))
-def test_disruption_is_the_same_whatever_counts_as_a_hub(corpus, window, hub, work):
+def test_disruption_is_the_same_whatever_counts_as_a_hub(network, window, hub, work):
     with (
         patch.object(disruption, "_FEWEST_HUB_CITERS", hub),
         patch.object(blocks, "BLOCK_WORK", work),
     ):
-        found = disruption.disruption(corpus, window)
-    assert_allclose(found, reference.disruption(corpus, window))
+        found = disruption.disruption(network, window)
+    assert_allclose(found, reference.disruption(network, window))
 
 
 def test_disruption_with_real_hubs():
-    corpus = generate(1_500, 30_000)
-    assert corpus.citations.max() > 300
-    assert_allclose(disruption.disruption(corpus), reference.disruption(corpus, 5))
+    network = generate(1_500, 30_000)
+    assert network.citations.max() > 300
+    assert_allclose(disruption.disruption(network), reference.disruption(network, 5))
 
 
 def test_main_path_on_paper():
     # Of the paths 0-2-3-4, 1-2-3-4, 0-2-4, 1-2-4 and 0-3-4, three use 3-4, and two each 0-2, 2-3.
-    corpus = Corpus.from_edges(range(5), [2, 2, 3, 3, 4, 4], [0, 1, 2, 0, 3, 2])
-    path, weights = find_main_path(corpus)
+    network = Network.from_edges(range(5), [2, 2, 3, 3, 4, 4], [0, 1, 2, 0, 3, 2])
+    path, weights = find_main_path(network)
     assert path[0] in (0, 1) and path[1:].tolist() == [2, 3, 4]
     assert_allclose(weights, [np.nan, 2 / 5, 2 / 5, 3 / 5])
 
 
 @given(corpora(most=11))
-def test_main_path_is_the_heaviest_of_all_paths(corpus):
-    graph = nx.DiGraph((cited, citing) for citing, cited in reference.edges(corpus))
+def test_main_path_is_the_heaviest_of_all_paths(network):
+    graph = nx.DiGraph((cited, citing) for citing, cited in reference.edges(network))
     for circle in list(nx.strongly_connected_components(graph)):
         graph.remove_edges_from((b, a) for a, b in combinations(sorted(circle), 2))
     ends = [node for node, degree in graph.out_degree if degree == 0]
@@ -104,7 +104,7 @@ def test_main_path_is_the_heaviest_of_all_paths(corpus):
     paths = [path for start in starts for path in nx.all_simple_paths(graph, start, ends)]
     uses = Counter(edge for path in paths for edge in pairwise(path))
 
-    path, weights = find_main_path(corpus)
+    path, weights = find_main_path(network)
     assert path.tolist() in paths
     assert_allclose(weights[1:], [uses[edge] / len(paths) for edge in pairwise(path)])
     heaviest = max(sum(uses[edge] for edge in pairwise(path)) for path in paths)
@@ -113,19 +113,19 @@ def test_main_path_is_the_heaviest_of_all_paths(corpus):
 
 def test_main_path_with_more_paths_than_a_float_holds():
     works = np.arange(2, 2_000)
-    corpus = Corpus.from_edges(range(2_000), [1, *works, *works], [0, *(works - 1), *(works - 2)])
-    path, weights = find_main_path(corpus)
+    network = Network.from_edges(range(2_000), [1, *works, *works], [0, *(works - 1), *(works - 2)])
+    path, weights = find_main_path(network)
     assert len(path) == 2_000
     assert weights[1_000] == pytest.approx(1 / np.sqrt(5))  # Fibonacci numbers on both sides
 
 
 @given(corpora(), st.integers(1, 12), st.sampled_from([5, 10**6]))
-def test_strongest_pairs_miss_none(corpus, limit, work):
-    links = corpus.adjacency(np.int32)
+def test_strongest_pairs_miss_none(network, limit, work):
+    links = network.adjacency(np.int32)
     shared = (links @ links.T).toarray()
     with patch.object(blocks, "BLOCK_WORK", work):
         pairs = strongest_pairs(links, limit)
-    expected = sorted(filter(None, shared[np.triu_indices(corpus.size, 1)]), reverse=True)
+    expected = sorted(filter(None, shared[np.triu_indices(network.size, 1)]), reverse=True)
     assert pairs["shared"].tolist() == expected[:limit]
     assert (pairs["first"] < pairs["second"]).all()
     assert not pairs.duplicated(["first", "second"]).any()

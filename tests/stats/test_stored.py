@@ -12,11 +12,11 @@ from pandas.testing import assert_frame_equal
 import citedyn
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError, MissingStepError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import find_corpus, hold_corpus
 from citedyn.platform.graph.gds import projection
 from citedyn.platform.graph.pull import pull
 from citedyn.platform.graph.store import connect
+from citedyn.platform.network import Network
 from citedyn.platform.stats import curves
 from citedyn.platform.stats.timelines import Timelines
 from tests.stats import reference
@@ -32,7 +32,7 @@ EDGES = sorted(
         if a // 1 != b // 1
     }
 )
-DATED = Corpus.from_edges(YEARS, *zip(*(e for e in EDGES if max(e) < SIZE), strict=True))
+DATED = Network.from_edges(YEARS, *zip(*(e for e in EDGES if max(e) < SIZE), strict=True))
 GRAPH = nx.DiGraph(EDGES)
 
 PAPER_YEARS = {"R": 1990, "O": 1995, "F": 2000, "A": 2001, "K": 2002, "L": 2020}

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.forecast.distributions import BLOCK, Forecast
 from citedyn.platform.forecast.forecasters import FORECASTERS, new_citations
 from citedyn.platform.forecast.scoring import Bootstrap, coverage, crps, log_error, top_share
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.models.histories import blocks
+from citedyn.platform.network import Network, Volumes
 
 MOST_FOCAL = 20_000
 
@@ -50,8 +50,8 @@ class Backtest:
     eligible: int
 
     @classmethod
-    def of(cls, corpus: Corpus, task: Task, protocol: Protocol) -> Self:
-        _check_outcomes_known(corpus, task)
+    def of(cls, network: Network, task: Task, protocol: Protocol) -> Self:
+        _check_outcomes_known(network, task)
         rows = eligible = focal(task, protocol)
         if len(rows) == 0:
             raise CitedynError(
@@ -62,9 +62,9 @@ class Backtest:
         if len(rows) > MOST_FOCAL:
             rows = np.sort(np.random.default_rng(task.seed).choice(rows, MOST_FOCAL, replace=False))
         if protocol.true_volumes:
-            volumes = Volumes.of(corpus.until(task.cutoff + task.horizon), after=task.cutoff)
+            volumes = Volumes.of(network.until(task.cutoff + task.horizon), after=task.cutoff)
             task = replace(task, true_volumes=volumes)
-        actual = new_citations(corpus, task.cutoff, task.horizon)[rows].toarray()
+        actual = new_citations(network, task.cutoff, task.horizon)[rows].toarray()
         return cls(task, rows, actual, len(eligible))
 
     def run(self, forecaster: str, level: float = 0.8) -> Outcome:
@@ -119,10 +119,12 @@ def _judge(forecast: Forecast, actual: np.ndarray, level: float) -> Outcome:
     )
 
 
-def _check_outcomes_known(corpus: Corpus, task: Task) -> None:
-    last = corpus.last_complete_year
+def _check_outcomes_known(network: Network, task: Task) -> None:
+    last = network.last_complete_year
     if task.cutoff + task.horizon > last:
-        partial = f" ({corpus.partial_year} is only partly covered)" if corpus.partial_year else ""
+        partial = (
+            f" ({network.partial_year} is only partly covered)" if network.partial_year else ""
+        )
         shorter = f", or --years {last - task.cutoff} or fewer" if task.cutoff < last else ""
         raise CitedynError(
             f"Cannot score {task.horizon} years after {task.cutoff}: the last complete year is "

@@ -7,8 +7,8 @@ same in any year and what is learned at earlier cutoffs carries over.
 import numpy as np
 from scipy.sparse import csr_array, sparray
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.volumes import Climate
+from citedyn.platform.network import Network
 
 # The first columns, which other modules use by position. All three are logarithms.
 STANDING, RECENT_CITATIONS, AGE = range(3)
@@ -20,11 +20,11 @@ _PRIOR_CITATIONS = 0.5
 _HOPS = 2
 
 
-def describe(corpus: Corpus, counts: csr_array, origin: int, climate: Climate) -> np.ndarray:
+def describe(network: Network, counts: csr_array, origin: int, climate: Climate) -> np.ndarray:
     """(N, F) for the publications up to `origin`. counts: citations by publication and age."""
-    corpus = corpus.until(origin)
-    graph, age = corpus.adjacency(), origin - corpus.years
-    cohort = corpus.years - corpus.first_year
+    network = network.until(origin)
+    graph, age = network.adjacency(), origin - network.years
+    cohort = network.years - network.first_year
     sizes = np.maximum(np.bincount(cohort), 1)
 
     def cohort_mean(values: np.ndarray) -> np.ndarray:
@@ -36,7 +36,7 @@ def describe(corpus: Corpus, counts: csr_array, origin: int, climate: Climate) -
     usual = usual.astype(np.float32)[cohort]
     standing = _log_ratio(got, usual)
     momentum = standing[:, _SHORT] - standing[:, _EVER]
-    references = corpus.references.astype(np.float32)
+    references = network.references.astype(np.float32)
     length = np.log((references + 1) / (cohort_mean(references) + 1))
     log_age = np.log1p(age, dtype=np.float32)
     own = [

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest, focal
 from citedyn.platform.forecast.scoring import Bootstrap, Estimate, top_share
 from citedyn.platform.forecast.task import Fitter, Task
+from citedyn.platform.network import Network
 
 _LONGEST = 15
 _THRESHOLDS = (15, 10, 5, 3, 1)
@@ -17,7 +17,7 @@ _ENOUGH_FOCAL = 60
 
 
 def prediction_errors(
-    corpus: Corpus,
+    network: Network,
     fit: Fitter | None = None,
     forecasters: Iterable[str] = ("default", "zero", "recent", "pam", "ltcm", "hawkes", "ccm"),
     seed: int = 0,
@@ -31,19 +31,21 @@ def prediction_errors(
     supply saved models.
     """
     protocol = PROTOCOLS["paper"]
-    years = corpus.last_complete_year - corpus.citation_years[0] + 1 if corpus.citation_count else 0
+    years = (
+        network.last_complete_year - network.citation_years[0] + 1 if network.citation_count else 0
+    )
     horizon = min(int(years - protocol.oldest) // 2, _LONGEST)
     if horizon < 2:
         raise CitedynError(
             f"Errors of prediction need {protocol.oldest + 4} complete years of citations, "
             f"and there are {years}."
         )
-    task = Task.of(corpus, corpus.last_complete_year - horizon, horizon, seed, fit)
+    task = Task.of(network, network.last_complete_year - horizon, horizon, seed, fit)
     for threshold in _THRESHOLDS:
         protocol = protocol._replace(least_citations=threshold)
         if len(focal(task, protocol)) >= _ENOUGH_FOCAL:
             break
-    test = Backtest.of(corpus, task, protocol)
+    test = Backtest.of(network, task, protocol)
     bootstrap, top = Bootstrap(len(test.rows), seed), top_share(test.actual.sum(axis=1), 0.1)
     rows = []
     sums: dict[str, dict[str, np.ndarray]] = {"error": {}, "top_error": {}, "precision": {}}

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.forecast.distributions import (
     POISSON_SIZE,
     Draws,
@@ -21,6 +20,7 @@ from citedyn.platform.forecast.distributions import (
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.volumes import future_volumes
 from citedyn.platform.models.histories import Histories
+from citedyn.platform.network import Network, Volumes
 from citedyn.progress import progress
 
 if TYPE_CHECKING:
@@ -59,12 +59,12 @@ def caveat(task: Task) -> str | None:
     return None
 
 
-def new_citations(corpus: Corpus, cutoff: int, horizon: int) -> csr_array:
+def new_citations(network: Network, cutoff: int, horizon: int) -> csr_array:
     """(N, H) what the publications up to the cutoff received in each year after it."""
-    later = slice(corpus.citation_count_by(cutoff), corpus.citation_count_by(cutoff + horizon))
-    cited, ahead = corpus.cited[later], corpus.citation_years[later] - cutoff - 1
-    counts = csr_array((np.ones(len(cited)), (cited, ahead)), shape=(corpus.size, horizon))
-    return counts[: corpus.size_by(cutoff)]
+    later = slice(network.citation_count_by(cutoff), network.citation_count_by(cutoff + horizon))
+    cited, ahead = network.cited[later], network.citation_years[later] - cutoff - 1
+    counts = csr_array((np.ones(len(cited)), (cited, ahead)), shape=(network.size, horizon))
+    return counts[: network.size_by(cutoff)]
 
 
 def _can_learn(task: Task) -> bool:

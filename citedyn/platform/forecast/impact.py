@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.audiences import (
     CITING_YEARS,
     IMPACT_WINDOW,
@@ -16,6 +15,7 @@ from citedyn.platform.forecast.audiences import (
 from citedyn.platform.forecast.distributions import Draws
 from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
 from citedyn.platform.forecast.volumes import extrapolate
+from citedyn.platform.network import Network
 
 IMPACT_HISTORY = IMPACT_WINDOW + CITING_YEARS
 # These four were chosen with the constants of `audiences`. More to cite lengthens reference lists
@@ -29,24 +29,24 @@ _USUAL_CHANGE = 0.1
 _BATCHES, _RUNS_AT_ONCE = 20, 100
 
 
-def impact_factors(corpus: Corpus, venues: pd.Series, start: int, level: float) -> pd.DataFrame:
+def impact_factors(network: Network, venues: pd.Series, start: int, level: float) -> pd.DataFrame:
     """Each venue's five-year impact factor in the last year, and its forecast for the next.
 
     venues: of the publications from position `start`, which reaches back IMPACT_HISTORY years.
     Those without a venue cite like any others, and get no row.
     """
     venue, names = pd.factorize(venues, use_na_sentinel=False)
-    year = corpus.years[start:] - (corpus.last_year + 1 - IMPACT_HISTORY)
+    year = network.years[start:] - (network.last_year + 1 - IMPACT_HISTORY)
     published = np.zeros((len(names), IMPACT_HISTORY), dtype=int)
     np.add.at(published, (venue, year), 1)
-    citations = _counted(corpus, venue, start)
+    citations = _counted(network, venue, start)
     mean, draws = _next_year(published, Audiences.of(published, citations))
     came = np.bincount(citations.target[citations.year == CITING_YEARS - 1], minlength=len(names))
     size = pd.Series(published[:, -IMPACT_WINDOW:].sum(1))
     low, median, high = draws.summary(level)
     result = pd.DataFrame({"venue": names, "publications": size}).assign(
         last_impact_factor=pd.Series(came) / published[:, -IMPACT_WINDOW - 1 : -1].sum(1),
-        year=corpus.last_year + 1,
+        year=network.last_year + 1,
         mean=mean / size,
         median=median / size,
         low=low / size,
@@ -57,18 +57,18 @@ def impact_factors(corpus: Corpus, venues: pd.Series, start: int, level: float) 
     )
 
 
-def _counted(corpus: Corpus, venue: np.ndarray, start: int) -> Citations:
+def _counted(network: Network, venue: np.ndarray, start: int) -> Citations:
     """The citations that count towards the impact factors of the last CITING_YEARS."""
-    year = corpus.citation_years - (corpus.last_year + 1 - CITING_YEARS)
-    age = corpus.citation_years - corpus.years[corpus.cited]
+    year = network.citation_years - (network.last_year + 1 - CITING_YEARS)
+    age = network.citation_years - network.years[network.cited]
     kept = (year >= 0) & (age >= 1) & (age <= IMPACT_WINDOW)
     if len(np.unique(year[kept])) < 2:
         raise CitedynError(
             "An impact factor needs two years of citations to earlier publications, and the "
-            f"{CITING_YEARS} years to {corpus.last_year} have fewer. Give another --until, or "
+            f"{CITING_YEARS} years to {network.last_year} have fewer. Give another --until, or "
             "load more years."
         )
-    source, target = (venue[end[kept] - start] for end in (corpus.citing, corpus.cited))
+    source, target = (venue[end[kept] - start] for end in (network.citing, network.cited))
     return Citations(source, target, year[kept], age[kept])
 
 

@@ -5,12 +5,12 @@ import pandas as pd
 from scipy.special import expit, gammaln
 from scipy.stats import binomtest
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.hawkes import Hawkes
+from citedyn.platform.network import Network
 
 
 def equal_fitness(
-    model: Hawkes, corpus: Corpus, rows: np.ndarray
+    model: Hawkes, network: Network, rows: np.ndarray
 ) -> tuple[pd.DataFrame, dict[str, float]]:
     """Compare two publications by all their direct citations, which are Poisson given fitness.
 
@@ -31,7 +31,7 @@ def equal_fitness(
     first, both = int(counts[0]), int(counts.sum())
     luck = binomtest(first, both, exposures[0] / exposures.sum()).pvalue if both else 1.0
     each = {
-        "citations": corpus.citations[rows],
+        "citations": network.citations[rows],
         "direct_citations": counts,
         "lifetime_fitness": counts / exposures,
     }

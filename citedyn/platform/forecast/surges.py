@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import false_discovery_control
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.spread import ordinary_luck
 from citedyn.platform.models.hawkes import Hawkes
 from citedyn.platform.models.hawkes.fitness import EARLY_YEARS
+from citedyn.platform.network import Network
 
 # Five cohorts before the tested ones steady the spread, and are recent enough to resemble them.
 SURGE_HISTORY = EARLY_YEARS + 5
@@ -21,7 +21,7 @@ _UNCAPPED = 0.97
 _ROUNDS = 4
 
 
-def early_surges(model: Hawkes, corpus: Corpus, venues: pd.Series, start: int) -> pd.DataFrame:
+def early_surges(model: Hawkes, network: Network, venues: pd.Series, start: int) -> pd.DataFrame:
     """Test each publication of the last three years against ordinary ones of its year and venue.
 
     venues: of the publications from position `start`, which should reach back SURGE_HISTORY
@@ -31,12 +31,12 @@ def early_surges(model: Hawkes, corpus: Corpus, venues: pd.Series, start: int) -
     spread and the snowballing of indirect citations. `luck_corrected` is the false discovery rate
     at which it stands out among all those tested (Benjamini and Hochberg).
     """
-    years, venue = corpus.years[start:], pd.factorize(venues, use_na_sentinel=False)[0]
-    ages, tested = corpus.citation_years - corpus.years[corpus.cited], []
+    years, venue = network.years[start:], pd.factorize(venues, use_na_sentinel=False)[0]
+    ages, tested = network.citation_years - network.years[network.cited], []
     for age, dispersion in enumerate(model.dispersion(EARLY_YEARS)):
-        rows = np.flatnonzero(years <= corpus.last_year - age)
-        if (now := years[rows] == corpus.last_year - age).any():
-            counts = np.bincount(corpus.cited[ages <= age], minlength=corpus.size)[start + rows]
+        rows = np.flatnonzero(years <= network.last_year - age)
+        if (now := years[rows] == network.last_year - age).any():
+            counts = np.bincount(network.cited[ages <= age], minlength=network.size)[start + rows]
             found = _against_peers(counts, years[rows] - years[0], venue[rows], dispersion)
             tested.append(pd.DataFrame(found, index=start + rows)[now])
     frame = pd.concat(tested)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models import model_class
+from citedyn.platform.network import Network, Volumes
 
 if TYPE_CHECKING:
     from citedyn.platform.models.base import Model
@@ -29,7 +29,7 @@ class Task:
     true_volumes: the real future publications and reference counts, in the paper's protocol only.
     """
 
-    past: Corpus
+    past: Network
     cutoff: int
     horizon: int
     seed: int = 0
@@ -39,14 +39,14 @@ class Task:
     @classmethod
     def of(
         cls,
-        corpus: Corpus,
+        network: Network,
         until: int | None,
         horizon: int,
         seed: int = 0,
         fitter: Fitter | None = None,
     ) -> Task:
-        cutoff = checked_cutoff(corpus, until)
-        task = cls(corpus.until(cutoff), cutoff, horizon, seed, fitter)
+        cutoff = checked_cutoff(network, until)
+        task = cls(network.until(cutoff), cutoff, horizon, seed, fitter)
         longest = min(task.history, LONGEST_HORIZON)
         if not 1 <= horizon <= longest:
             raise CitedynError(
@@ -72,18 +72,18 @@ class Task:
         return model_class(name)(seed=self.seed).fit(self.past)
 
 
-def checked_cutoff(corpus: Corpus, until: int | None) -> int:
+def checked_cutoff(network: Network, until: int | None) -> int:
     """`until`, or else the last complete year."""
-    if corpus.citation_count == 0 or corpus.citation_years[0] > corpus.last_complete_year:
+    if network.citation_count == 0 or network.citation_years[0] > network.last_complete_year:
         raise CitedynError(
             "There are no citations between dated publications in a complete year, so there is "
             "no history to go by. Check the load report with: citedyn corpora"
         )
-    first, last = int(corpus.citation_years[0]), corpus.last_complete_year
+    first, last = int(network.citation_years[0]), network.last_complete_year
     cutoff = last if until is None else until
     if first <= cutoff <= last:
         return cutoff
-    if last < cutoff <= corpus.last_year:
+    if last < cutoff <= network.last_year:
         reason = "that year is only partly covered, and would read as a collapse in citations"
     else:
         reason = "there are no citations by then" if cutoff < first else "the corpus ends earlier"

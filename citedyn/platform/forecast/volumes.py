@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.hawkes.curves import known_ages, pooled_rate
+from citedyn.platform.network import Network, Volumes
 
 _TREND_WINDOWS = (3, 6, 15)
 _STEADINESS_WINDOW = 10
@@ -42,7 +42,7 @@ def extrapolate(series: np.ndarray, horizon: int, steepest: float = _STEEPEST) -
     return level * np.exp(slope * np.cumsum(_DAMPING ** np.arange(1, horizon + 1)))
 
 
-def future_volumes(past: Corpus, cutoff: int, horizon: int, rng: np.random.Generator) -> Volumes:
+def future_volumes(past: Network, cutoff: int, horizon: int, rng: np.random.Generator) -> Volumes:
     """Extrapolated yearly sizes, with reference counts like those of the latest publications."""
     published, cited = (
         by_year(years, past, cutoff)[_quiet_years(past) :]
@@ -70,7 +70,7 @@ class Climate:
     quiet_years: int
 
     @classmethod
-    def of(cls, past: Corpus, cutoff: int, horizon: int) -> Self:
+    def of(cls, past: Network, cutoff: int, horizon: int) -> Self:
         published = by_year(past.years, past, cutoff)
         cited, span = by_year(past.citation_years, past, cutoff) + 0.5, len(published)
         # Aging drifts, so recent years count for more.
@@ -109,12 +109,12 @@ class Climate:
         return guess / self.intensity[span : span + horizon]
 
 
-def _quiet_years(past: Corpus) -> int:
+def _quiet_years(past: Network) -> int:
     """The years before the first citation, which one old work can stretch without limit."""
     return int(past.citation_years[0]) - past.first_year
 
 
-def by_year(years: np.ndarray, past: Corpus, cutoff: int) -> np.ndarray:
+def by_year(years: np.ndarray, past: Network, cutoff: int) -> np.ndarray:
     return np.bincount(years - past.first_year, minlength=cutoff - past.first_year + 1)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from citedyn.platform.corpus import find_partial_year
+from citedyn.platform.network import find_partial_year
 
 # A last year is partial if the year before had this share of its output later in the calendar.
 _MISSING_SHARE = 0.15

@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.schema import DERIVED, EMBEDDING, LOADED
 from citedyn.platform.graph.store import in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.network import Network
 from citedyn.progress import progress
 
 _PAGE = 20_000
@@ -31,7 +31,7 @@ class Pulled:
     """
 
     stored: StoredCorpus
-    corpus: Corpus
+    corpus: Network
     nodes: np.ndarray
     others: np.ndarray
 
@@ -74,7 +74,9 @@ def pull(stored: StoredCorpus, exclude: Iterable[str] = ()) -> Pulled:
     nodes, years = pull_nodes(stored)
     kept = (years != _UNDATED) & ~np.isin(nodes, stored.locate(exclude))
     nodes, years, others = nodes[kept], years[kept], nodes[~kept]
-    corpus = Corpus.from_edges(years, *pull_edges(stored, nodes), stored.record.get("partial_year"))
+    corpus = Network.from_edges(
+        years, *pull_edges(stored, nodes), stored.record.get("partial_year")
+    )
     return Pulled(stored, corpus, nodes, others)
 
 

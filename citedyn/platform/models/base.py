@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
+from citedyn.platform.network import Network, Volumes
 
 
 @dataclass(kw_only=True, eq=False)
@@ -37,33 +37,33 @@ class Model(ABC):
             if setting.init and not setting.metadata.get("runtime")
         }
 
-    def fit(self, corpus: Corpus) -> Self:
-        """Fit to all of `corpus`; cut it with `Corpus.until` first for an earlier cutoff."""
-        if corpus.citation_count == 0:
+    def fit(self, network: Network) -> Self:
+        """Fit to all of `network`; cut it with `Network.until` first for an earlier cutoff."""
+        if network.citation_count == 0:
             raise CitedynError(
                 f"Cannot fit {self.name}: there are no citations between dated publications. "
                 "Check the load report, or choose a later --until."
             )
-        self._fit(corpus)
+        self._fit(network)
         return self
 
     @abstractmethod
-    def _fit(self, corpus: Corpus) -> None: ...
+    def _fit(self, network: Network) -> None: ...
 
     def node_properties(self) -> dict[str, np.ndarray]:
         """What goes back on the nodes, under the schema's names: (N,) or (N, K) each."""
         return {name: a for name, a in self.arrays.items() if name.startswith(f"{self.name}_")}
 
     @abstractmethod
-    def regrow(self, corpus: Corpus, seed: int = 0) -> Corpus:
+    def regrow(self, network: Network, seed: int = 0) -> Network:
         """The publications of the fitted corpus, with all their citations drawn again."""
 
     @abstractmethod
-    def extend(self, corpus: Corpus, volumes: Volumes, seed: int = 0) -> Corpus:
+    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
         """The fitted corpus, followed by new publications and their citations."""
 
     @abstractmethod
-    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Corpus:
+    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """A corpus from parameters alone, each of which has a default.
 
         The model is left holding the true values, as if it had been fitted without error.

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,25 +22,25 @@ class Histories:
     ages: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, edges: np.ndarray | None = None) -> Self:
+    def of(cls, network: Network, edges: np.ndarray | None = None) -> Self:
         """From all citations, or from those in an (E,) mask.
 
         A partly covered last year counts as not yet observed: it would read as a collapse.
         """
-        until = corpus.last_complete_year
-        kept = corpus.citation_years <= until
+        until = network.last_complete_year
+        kept = network.citation_years <= until
         if not kept.any():
             raise CitedynError(
-                f"Every citation is from {corpus.last_year}, which is only partly covered. "
+                f"Every citation is from {network.last_year}, which is only partly covered. "
                 "Load at least one complete year of citations."
             )
         if edges is not None:
             kept &= edges
-        cited = corpus.cited[kept]
-        age = corpus.citation_years[kept] - corpus.years[cited]
-        shape = (corpus.size, until - corpus.first_year + 1)
+        cited = network.cited[kept]
+        age = network.citation_years[kept] - network.years[cited]
+        shape = (network.size, until - network.first_year + 1)
         counts = csr_array((np.ones(len(cited), np.int32), (cited, age)), shape=shape)
-        return cls(counts, until - corpus.years)
+        return cls(counts, until - network.years)
 
     def dense(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(B, A) counts and whether each was observed, up to the oldest age among `rows`."""

@@ -8,17 +8,17 @@ from typing import ClassVar
 import numpy as np
 import torch
 
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.device import choose_device
 from citedyn.platform.models.wiring import (
-    NO_CORPUS,
+    EMPTY_NETWORK,
     Year,
     chosen_parameters,
     draw_references,
     rewire,
     wire,
 )
+from citedyn.platform.network import Network, Volumes
 
 _LOG10_OFFSETS = (-2.0, 4.0)
 _GRID_POINTS = 33
@@ -33,10 +33,10 @@ class PAM(Model):
 
     c0: float | None = None
 
-    def _fit(self, corpus: Corpus) -> None:
+    def _fit(self, network: Network) -> None:
         started = perf_counter()
         device = choose_device(self.device)
-        log_likelihood = _log_likelihood(corpus, device)
+        log_likelihood = _log_likelihood(network, device)
         if self.c0 is None:
             low, high = _LOG10_OFFSETS
         else:
@@ -52,34 +52,36 @@ class PAM(Model):
         }
         self.seconds = {"train": perf_counter() - started}
 
-    def regrow(self, corpus: Corpus, seed: int = 0) -> Corpus:
-        return rewire(corpus, self._citing(seed))
+    def regrow(self, network: Network, seed: int = 0) -> Network:
+        return rewire(network, self._citing(seed))
 
-    def extend(self, corpus: Corpus, volumes: Volumes, seed: int = 0) -> Corpus:
-        return wire(corpus, volumes, self._citing(seed))
+    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
+        return wire(network, volumes, self._citing(seed))
 
-    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Corpus:
+    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: c0."""
         self.parameters = chosen_parameters(self.name, {"c0": self.c0 or 20}, parameters)
-        return wire(NO_CORPUS, volumes, self._citing(seed))
+        return wire(EMPTY_NETWORK, volumes, self._citing(seed))
 
     def _citing(self, seed: int) -> Callable[[Year], np.ndarray]:
         rng, c0 = np.random.default_rng(seed), self.parameters["c0"]
         return lambda year: draw_references(year.citations + c0, year.wanted, rng)
 
 
-def _log_likelihood(corpus: Corpus, device: torch.device) -> Callable[[torch.Tensor], torch.Tensor]:
+def _log_likelihood(
+    network: Network, device: torch.device
+) -> Callable[[torch.Tensor], torch.Tensor]:
     """The mean log-probability of a citation, as a function of (G,) offsets.
 
     It depends only on how often each count was cited, and on the totals of each year.
     """
-    citations = np.zeros(corpus.size, dtype=np.int64)
-    cited_at = np.zeros(corpus.citations.max() + 1, dtype=np.int64)
-    years, starts, made = np.unique(corpus.citation_years, return_index=True, return_counts=True)
-    for cited in np.split(corpus.cited, starts[1:]):
+    citations = np.zeros(network.size, dtype=np.int64)
+    cited_at = np.zeros(network.citations.max() + 1, dtype=np.int64)
+    years, starts, made = np.unique(network.citation_years, return_index=True, return_counts=True)
+    for cited in np.split(network.cited, starts[1:]):
         np.add.at(cited_at, citations[cited], 1)
         np.add.at(citations, cited, 1)
-    others = np.searchsorted(corpus.years, years, side="right") - 1
+    others = np.searchsorted(network.years, years, side="right") - 1
     counts = np.flatnonzero(cited_at)
     count, times, before, candidates, yearly = (
         torch.as_tensor(values, dtype=torch.float64, device=device)
@@ -89,6 +91,6 @@ def _log_likelihood(corpus: Corpus, device: torch.device) -> Callable[[torch.Ten
     def at(offsets: torch.Tensor) -> torch.Tensor:
         c0 = offsets[:, None]
         total = (count + c0).log() @ times - (before + c0 * candidates).log() @ yearly
-        return total / corpus.citation_count
+        return total / network.citation_count
 
     return at

@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models import model_class
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.ranks import ALONE, Ranks
+from citedyn.platform.network import Network, Volumes
 
 _team: ContextVar[Ranks] = ContextVar("team", default=ALONE)
 _busy: ContextVar[bool] = ContextVar("busy", default=False)
-_CORPUS_ARRAYS = ("years", "citing", "cited")
+_NETWORK_ARRAYS = ("years", "citing", "cited")
 
 
 class Run(NamedTuple):
     seed: int
-    corpus: Corpus
+    network: Network
     seconds: float
 
 
@@ -48,15 +48,15 @@ def team() -> Iterator[bool]:
                 ranks.send(rank, None)
 
 
-def fit_together(model: Model, corpus: Corpus) -> Model:
+def fit_together(model: Model, network: Network) -> Model:
     """Fit with the whole team if the model can be sharded, and otherwise alone."""
     ranks = _team.get()
     if not hasattr(model, "ranks"):
-        return model.fit(corpus)
-    _order(ranks, "fit", model, corpus)
+        return model.fit(network)
+    _order(ranks, "fit", model, network)
     model.ranks = ranks
     try:
-        model.fit(corpus)
+        model.fit(network)
     finally:
         model.ranks = ALONE
     _busy.set(False)
@@ -64,7 +64,7 @@ def fit_together(model: Model, corpus: Corpus) -> Model:
 
 
 def simulate_together(
-    model: Model, source: Corpus | Volumes, seeds: Sequence[int], parameters: dict[str, float]
+    model: Model, source: Network | Volumes, seeds: Sequence[int], parameters: dict[str, float]
 ) -> Iterator[Run]:
     """A run for each seed, in order: regrowing a corpus, or growing volumes from `parameters`."""
     ranks = _team.get()
@@ -72,22 +72,24 @@ def simulate_together(
     for index, seed in enumerate(seeds):
         if rank := index % ranks.count:
             (partial_year, seconds), arrays = ranks.receive(rank)
-            yield Run(seed, Corpus(**arrays, partial_year=partial_year), seconds)
+            yield Run(seed, Network(**arrays, partial_year=partial_year), seconds)
         else:
             yield _run(model, source, seed, parameters)
     _busy.set(False)
 
 
-def _run(model: Model, source: Corpus | Volumes, seed: int, parameters: dict[str, float]) -> Run:
+def _run(model: Model, source: Network | Volumes, seed: int, parameters: dict[str, float]) -> Run:
     started = perf_counter()
-    if isinstance(source, Corpus):
-        corpus = model.regrow(source, seed)
+    if isinstance(source, Network):
+        network = model.regrow(source, seed)
     else:
-        corpus = replace(model).grow(source, seed, **parameters)
-    return Run(seed, corpus, perf_counter() - started)
+        network = replace(model).grow(source, seed, **parameters)
+    return Run(seed, network, perf_counter() - started)
 
 
-def _order(ranks: Ranks, task: str, model: Model, source: Corpus | Volumes, **details: Any) -> None:
+def _order(
+    ranks: Ranks, task: str, model: Model, source: Network | Volumes, **details: Any
+) -> None:
     names = [setting.name for setting in fields(model) if setting.init and setting.name != "ranks"]
     order = {
         "task": task,
@@ -109,7 +111,7 @@ def _follow(ranks: Ranks) -> None:
         model: Any = model_class(order["model"])(**order["settings"])
         model.parameters, model.arrays = order["parameters"], ranks.receive(0)[1]
         source = (
-            Corpus(**arrays, partial_year=order["partial_year"])
+            Network(**arrays, partial_year=order["partial_year"])
             if "cited" in arrays
             else Volumes(**arrays)
         )
@@ -119,9 +121,9 @@ def _follow(ranks: Ranks) -> None:
             continue
         for seed in order["seeds"][ranks.rank :: ranks.count]:
             run = _run(model, source, seed, order["given"])
-            ranks.send(0, [run.corpus.partial_year, run.seconds], _arrays(run.corpus))
+            ranks.send(0, [run.network.partial_year, run.seconds], _arrays(run.network))
 
 
-def _arrays(source: Corpus | Volumes) -> dict[str, np.ndarray]:
-    names = _CORPUS_ARRAYS if isinstance(source, Corpus) else ("years", "references")
+def _arrays(source: Network | Volumes) -> dict[str, np.ndarray]:
+    names = _NETWORK_ARRAYS if isinstance(source, Network) else ("years", "references")
     return {name: getattr(source, name) for name in names}

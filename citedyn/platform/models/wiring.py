@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
+from citedyn.platform.network import Network, Volumes
 
 NO_PAIRS = np.empty(0, dtype=np.int64)
-NO_CORPUS = Corpus.from_edges([], [], [])
+EMPTY_NETWORK = Network.from_edges([], [], [])
 _REDRAWS = 40
 _LEAST_WEIGHT = 1e-30
 
@@ -22,7 +22,7 @@ class Year:
     citations: (N,) received before this year. wanted: (M,) references of the new ones.
     """
 
-    past: Corpus
+    past: Network
     ages: np.ndarray
     citations: np.ndarray
     wanted: np.ndarray
@@ -42,7 +42,7 @@ def distinct(pairs: np.ndarray) -> np.ndarray:
     return pairs[np.diff(pairs, prepend=-1) != 0]
 
 
-def wire(start: Corpus, volumes: Volumes, cite: Callable[[Year], np.ndarray]) -> Corpus:
+def wire(start: Network, volumes: Volumes, cite: Callable[[Year], np.ndarray]) -> Network:
     """Add the publications of `volumes` to `start`; `cite` gives each year's sorted pairs."""
     years = np.concatenate([start.years, volumes.years]).astype(np.int32)
     count = start.citation_count
@@ -53,19 +53,19 @@ def wire(start: Corpus, volumes: Volumes, cite: Callable[[Year], np.ndarray]) ->
     for year, new in zip(*np.unique(volumes.years, return_counts=True), strict=True):
         size = first + new
         wanted = volumes.references[first - start.size : size - start.size]
-        past = Corpus(years[:first], citing[:count], cited[:count])
+        past = Network(years[:first], citing[:count], cited[:count])
         pairs = cite(Year(past, year - years[:size], citations[:size], wanted.clip(max=size - 1)))
         added = slice(count, count + len(pairs))
         citing[added], cited[added] = unpair(pairs)
         citations[:size] += np.bincount(cited[added], minlength=size)
         first, count = size, added.stop
-    return Corpus(years, citing[:count], cited[:count])
+    return Network(years, citing[:count], cited[:count])
 
 
-def rewire(corpus: Corpus, cite: Callable[[Year], np.ndarray]) -> Corpus:
-    """The publications and reference counts of `corpus`, with every citation drawn again."""
-    drawn = wire(NO_CORPUS, Volumes.of(corpus), cite)
-    return Corpus(drawn.years, drawn.citing, drawn.cited, corpus.partial_year)
+def rewire(network: Network, cite: Callable[[Year], np.ndarray]) -> Network:
+    """The publications and reference counts of `network`, with every citation drawn again."""
+    drawn = wire(EMPTY_NETWORK, Volumes.of(network), cite)
+    return Network(drawn.years, drawn.citing, drawn.cited, network.partial_year)
 
 
 def draw_weighted(cumulative: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

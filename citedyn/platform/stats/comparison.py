@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 from citedyn.platform.stats import curves
 from citedyn.platform.stats.measures import beauty, beauty_threshold
 from citedyn.platform.stats.timelines import Timelines
@@ -33,8 +33,8 @@ class Measured:
     surged: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, aging_level: int) -> Self:
-        timelines = Timelines.of(corpus)
+    def of(cls, network: Network, aging_level: int) -> Self:
+        timelines = Timelines.of(network)
         coefficients = beauty(timelines).round(9)
         return cls(
             curves.degree_distribution(timelines),
@@ -54,10 +54,10 @@ class Comparison:
     aging_level: int
 
     @classmethod
-    def of(cls, real: Corpus, simulated: Mapping[str, Corpus]) -> Self:
+    def of(cls, real: Network, simulated: Mapping[str, Network]) -> Self:
         levels = curves.aging_levels(Timelines.of(real))
         level, corpora = levels[len(levels) // 2], {REAL: real, **simulated}
-        return cls({name: Measured.of(corpus, level) for name, corpus in corpora.items()}, level)
+        return cls({name: Measured.of(network, level) for name, network in corpora.items()}, level)
 
     @property
     def beauty_threshold(self) -> float:

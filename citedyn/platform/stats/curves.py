@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 from citedyn.platform.stats.blocks import blocks
 from citedyn.platform.stats.timelines import Timelines
 
@@ -134,12 +134,12 @@ def cited_year_spectrum(timelines: Timelines) -> pd.DataFrame:
     return pd.DataFrame({"year": first + citations.index, "citations": citations, "excess": excess})
 
 
-def radius_curve(corpus: Corpus, embedding: np.ndarray) -> pd.DataFrame:
+def radius_curve(network: Network, embedding: np.ndarray) -> pd.DataFrame:
     """As stats/radius.cypher, for corpora that are not in the graph."""
-    adjacency, closeness = corpus.adjacency(), np.zeros(corpus.size)
-    for rows in blocks(np.full(corpus.size, embedding.shape[1])):
+    adjacency, closeness = network.adjacency(), np.zeros(network.size)
+    for rows in blocks(np.full(network.size, embedding.shape[1])):
         closeness[rows] = np.einsum("ik,ik->i", embedding[rows], adjacency[rows] @ embedding)
-    citing = corpus.references > 0
-    radius = pd.Series(1 - closeness[citing] / corpus.references[citing])
-    by_year = radius.groupby(corpus.years[citing]).agg(publications="size", radius="mean")
+    citing = network.references > 0
+    radius = pd.Series(1 - closeness[citing] / network.references[citing])
+    by_year = radius.groupby(network.years[citing]).agg(publications="size", radius="mean")
     return by_year.rename_axis("year").reset_index()

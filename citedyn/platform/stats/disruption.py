@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 from citedyn.platform.stats.blocks import blocks
 from citedyn.progress import progress
 
@@ -15,7 +15,7 @@ _FEWEST_HUB_CITERS = 64
 _MOST_BITMAP_BYTES = 256 << 20
 
 
-def disruption(corpus: Corpus, window: int = DEFAULT_WINDOW) -> np.ndarray:
+def disruption(network: Network, window: int = DEFAULT_WINDOW) -> np.ndarray:
     """(N,) CD = (i - j) / (i + j + k), after Funk and Owen-Smith (2017).
 
     Of the works in the `window` years after a publication's own, i cite only it, j cite it and
@@ -23,23 +23,23 @@ def disruption(corpus: Corpus, window: int = DEFAULT_WINDOW) -> np.ndarray:
     references, or without any such work.
 
     >>> years = [1990, 1995, 2000, 2001, 2002, 2020]
-    >>> corpus = Corpus.from_edges(years, [1, 2, 3, 4, 5], [0, 0, 2, 0, 0])
+    >>> corpus = Network.from_edges(years, [1, 2, 3, 4, 5], [0, 0, 2, 0, 0])
     >>> float(disruption(corpus)[2])
     0.5
     """
-    adjacency = corpus.adjacency(np.bool_)
-    index = np.full(corpus.size, np.nan)
-    with progress("Measuring disruption", corpus.size) as advance:
-        for year in np.unique(corpus.years[corpus.references > 0]).tolist():
-            start, stop = corpus.size_by(year - 1), corpus.size_by(year)
-            end = corpus.size_by(min(year + window, corpus.last_year))
+    adjacency = network.adjacency(np.bool_)
+    index = np.full(network.size, np.nan)
+    with progress("Measuring disruption", network.size) as advance:
+        for year in np.unique(network.years[network.references > 0]).tolist():
+            start, stop = network.size_by(year - 1), network.size_by(year)
+            end = network.size_by(min(year + window, network.last_year))
             focal, later = adjacency[start:stop, :stop], adjacency[stop:end, :stop]
             citers = later.T.tocsr()
             own = citers[start:stop]
             j = _count_sharing(focal, later, own)
             i = np.diff(own.indptr) - j
             involved = i + _count_citers_of_any(focal, citers)
-            defined = (involved > 0) & (corpus.references[start:stop] > 0)
+            defined = (involved > 0) & (network.references[start:stop] > 0)
             np.divide(i - j, involved, out=index[start:stop], where=defined)
             advance(stop - start)
     return index

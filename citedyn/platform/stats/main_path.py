@@ -7,17 +7,17 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import logsumexp
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 
-def find_main_path(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+def find_main_path(network: Network) -> tuple[np.ndarray, np.ndarray]:
     """The positions on the path, oldest first, and the weight of each one's citation to the last.
 
     A citation's weight is the share of all paths, from a work without references to an uncited
     one, that use it. The main path has the greatest sum of weights. The first weight is NaN.
     """
-    citing, cited = _without_cycles(corpus)
-    depth = _depths(corpus.size, citing, cited)
+    citing, cited = _without_cycles(network)
+    depth = _depths(network.size, citing, cited)
     order = np.argsort(depth[citing], kind="stable")
     citing, cited = citing[order], cited[order]
     cuts = np.searchsorted(depth[citing], np.arange(1, depth.max() + 2))
@@ -27,13 +27,13 @@ def find_main_path(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     back = np.where(depth == 0, 0.0, -np.inf)
     for layer in layers:
         np.logaddexp.at(back, citing[layer], back[cited[layer]])
-    ahead = np.where(np.bincount(cited, minlength=corpus.size) == 0, 0.0, -np.inf)
+    ahead = np.where(np.bincount(cited, minlength=network.size) == 0, 0.0, -np.inf)
     for layer in reversed(layers):
         np.logaddexp.at(ahead, cited[layer], ahead[citing[layer]])
     through = back[cited] + ahead[citing]
     weight = np.exp(through - logsumexp(through[depth[cited] == 0]))
 
-    best, arrival = np.zeros(corpus.size), np.full(corpus.size, -1)
+    best, arrival = np.zeros(network.size), np.full(network.size, -1)
     for layer in layers:
         total = best[cited[layer]] + weight[layer]
         np.maximum.at(best, citing[layer], total)
@@ -47,11 +47,11 @@ def find_main_path(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     return np.array(path[::-1]), np.array([np.nan, *weights[::-1]])
 
 
-def _without_cycles(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+def _without_cycles(network: Network) -> tuple[np.ndarray, np.ndarray]:
     """Works of one year can cite in a circle. There, citations to a later position are dropped."""
-    _, circle = connected_components(corpus.adjacency(), connection="strong")
-    kept = (corpus.cited < corpus.citing) | (circle[corpus.cited] != circle[corpus.citing])
-    return corpus.citing[kept], corpus.cited[kept]
+    _, circle = connected_components(network.adjacency(), connection="strong")
+    kept = (network.cited < network.citing) | (circle[network.cited] != circle[network.citing])
+    return network.citing[kept], network.cited[kept]
 
 
 def _depths(size: int, citing: np.ndarray, cited: np.ndarray) -> np.ndarray:

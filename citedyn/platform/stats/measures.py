@@ -13,8 +13,8 @@ def beauty(timelines: Timelines) -> np.ndarray:
     citations at age t, and l is the line from c_0 to the peak. Stored corpora get the same
     values from stats/publications.cypher.
 
-    >>> from citedyn.platform.corpus import Corpus
-    >>> late = Corpus.from_edges([0] + [4] * 10, range(1, 11), [0] * 10)
+    >>> from citedyn.platform.network import Network
+    >>> late = Network.from_edges([0] + [4] * 10, range(1, 11), [0] * 10)
     >>> float(beauty(Timelines.of(late))[0])
     15.0
     """

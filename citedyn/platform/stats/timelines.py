@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 AGE_BITS = 20
 
@@ -26,13 +26,13 @@ class Timelines:
     last_complete_year: int
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Self:
-        ages = corpus.citation_years - corpus.years[corpus.cited]
+    def of(cls, network: Network) -> Self:
+        ages = network.citation_years - network.years[network.cited]
         keys, count = np.unique(
-            corpus.cited.astype(np.int64) << AGE_BITS | ages, return_counts=True
+            network.cited.astype(np.int64) << AGE_BITS | ages, return_counts=True
         )
         publication, age = (part.astype(np.int32) for part in np.divmod(keys, 1 << AGE_BITS))
-        return cls(corpus.years, publication, age, count, corpus.last_complete_year)
+        return cls(network.years, publication, age, count, network.last_complete_year)
 
     @property
     def size(self) -> int:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from citedyn.archives import Archive, DamagedFileError, read_archive, write_archive
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ranks import Ranks
+from citedyn.platform.network import Network
 from citedyn.progress import notify
 
 CHECKPOINT_FORMAT = 1
@@ -24,10 +24,15 @@ class Checkpoints:
     """
 
     def __init__(
-        self, folder: Path, interval: float, corpus: Corpus, settings: dict[str, Any], ranks: Ranks
+        self,
+        folder: Path,
+        interval: float,
+        network: Network,
+        settings: dict[str, Any],
+        ranks: Ranks,
     ) -> None:
         self.folder, self.interval, self.ranks = folder, interval, ranks
-        self.corpus, self.settings = corpus, settings
+        self.network, self.settings = network, settings
         self.last_saved = monotonic()
 
     def due(self) -> bool:
@@ -64,7 +69,7 @@ class Checkpoints:
     @cached_property
     def _stem(self) -> str:
         digest = zlib.crc32(json.dumps(self.settings, sort_keys=True).encode())
-        for values in (self.corpus.years, self.corpus.citing, self.corpus.cited):
+        for values in (self.network.years, self.network.citing, self.network.cited):
             digest = zlib.crc32(np.ascontiguousarray(values).data, digest)
         return f"ccm{CHECKPOINT_FORMAT}-{digest:08x}-{self.ranks.rank}of{self.ranks.count}"
 

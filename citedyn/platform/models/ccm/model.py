@@ -15,7 +15,6 @@ import psutil
 import torch
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.ccm.aging import USUAL_CURVE, log_aging
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
@@ -34,7 +33,8 @@ from citedyn.platform.models.ccm.training import Schedule, train
 from citedyn.platform.models.ccm.vectors import MOST_KAPPA
 from citedyn.platform.models.device import choose_device, product_type
 from citedyn.platform.models.ranks import ALONE, Ranks, neighbours
-from citedyn.platform.models.wiring import NO_CORPUS, Year, chosen_parameters, rewire, wire
+from citedyn.platform.models.wiring import EMPTY_NETWORK, Year, chosen_parameters, rewire, wire
+from citedyn.platform.network import Network, Volumes
 
 PLACEMENTS = ("recent", "uniform")
 MOST_DIMENSIONS = 2048  # of a vector index
@@ -100,16 +100,16 @@ class CCM(Model):
         free = self.ranks.least(free_memory(device, self.memory))
         return Plan.of(job, device, self.precision, free, psutil.virtual_memory().available)
 
-    def _fit(self, corpus: Corpus) -> None:
+    def _fit(self, network: Network) -> None:
         """Among several processes, only the leader is left with the fitted values."""
         started, ranks = perf_counter(), self.ranks
-        plan = self.plan(corpus.size, corpus.citation_count)
+        plan = self.plan(network.size, network.citation_count)
         checkpoints = None
         if self.checkpoints is not None:
             folder, interval = Path(self.checkpoints), self.checkpoint_seconds
-            checkpoints = Checkpoints(folder, interval, corpus, self.settings, ranks)
+            checkpoints = Checkpoints(folder, interval, network, self.settings, ranks)
         schedule = Schedule(*(getattr(self, name) for name in Schedule._fields))
-        table, best, curve, held_out = train(corpus, schedule, plan, ranks, checkpoints)
+        table, best, curve, held_out = train(network, schedule, plan, ranks, checkpoints)
         self.seconds = {"train": perf_counter() - started}
         self.parameters = {"kappa": best.score.kappa, "c0": self.c0}
         if curve is not None:
@@ -117,7 +117,7 @@ class CCM(Model):
         fitness = best.state.log_fitness.exp().cpu().numpy()
         self.arrays = {"ccm_embedding": table.gather(), "ccm_fitness": fitness}
         if ranks.leads:
-            self.fit_placement(corpus)
+            self.fit_placement(network)
         self.parameters |= {
             "held_out_citations": held_out,
             "held_out_likelihood": best.score.likelihood if held_out else None,
@@ -128,12 +128,12 @@ class CCM(Model):
         if checkpoints:
             checkpoints.clear()
 
-    def fit_placement(self, corpus: Corpus) -> None:
+    def fit_placement(self, network: Network) -> None:
         """Fit lambda and the recency to the embedding that the model holds."""
         device = choose_device(self.device)
         started, vectors = perf_counter(), self.arrays["ccm_embedding"]
         usual = Placement(USUAL_LAMBDA_PER_DIMENSION * self.dimensions, USUAL_RECENCY)
-        fitted = fit_placement(vectors, corpus.years, _linked(corpus), device, self.seed)
+        fitted = fit_placement(vectors, network.years, _linked(network), device, self.seed)
         uniform, recent = fitted or (usual, usual)
         self.parameters["lambda"] = uniform.concentration
         self.parameters["lambda_recent"], self.parameters["recency"] = recent
@@ -153,20 +153,20 @@ class CCM(Model):
         """`exact` or `pooled`: how a simulation that reaches this size is drawn."""
         return "pooled" if is_pooled(publications, self.pool) else "exact"
 
-    def regrow(self, corpus: Corpus, seed: int = 0) -> Corpus:
-        self._check_memory(corpus.size, corpus.citation_count)
+    def regrow(self, network: Network, seed: int = 0) -> Network:
+        self._check_memory(network.size, network.citation_count)
         vectors = torch.as_tensor(self.arrays["ccm_embedding"])
-        return rewire(corpus, self._citing(vectors, self.arrays["ccm_fitness"], seed))
+        return rewire(network, self._citing(vectors, self.arrays["ccm_fitness"], seed))
 
-    def extend(self, corpus: Corpus, volumes: Volumes, seed: int = 0) -> Corpus:
+    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
         """New publications take the fitness of a random fitted one."""
-        rng, known = np.random.default_rng(seed), _linked(corpus)
-        vectors = self._place(corpus, volumes, known, rng)
+        rng, known = np.random.default_rng(seed), _linked(network)
+        vectors = self._place(network, volumes, known, rng)
         fitness = self.arrays["ccm_fitness"]
         fitness = np.concatenate([fitness, rng.choice(fitness[known], len(volumes.years))])
-        return wire(corpus, volumes, self._citing(vectors, fitness, seed))
+        return wire(network, volumes, self._citing(vectors, fitness, seed))
 
-    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Corpus:
+    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: kappa, c0, lambda, recency, fitness_sigma; with aging, mu and sigma."""
         defaults = {
             "kappa": 12.0,
@@ -182,23 +182,23 @@ class CCM(Model):
         _require("fitness_sigma", spread, spread <= 10, "at most 10")
         self.parameters = {**chosen, "lambda_recent": chosen["lambda"]}
         rng = np.random.default_rng(seed)
-        vectors = self._place(NO_CORPUS, volumes, _linked(NO_CORPUS), rng)
+        vectors = self._place(EMPTY_NETWORK, volumes, _linked(EMPTY_NETWORK), rng)
         fitness = rng.lognormal(0, spread, len(vectors)).astype(np.float32)
         self.arrays = {"ccm_embedding": vectors.numpy(), "ccm_fitness": fitness}
-        return wire(NO_CORPUS, volumes, self._citing(vectors, fitness, seed))
+        return wire(EMPTY_NETWORK, volumes, self._citing(vectors, fitness, seed))
 
     def _place(
-        self, corpus: Corpus, volumes: Volumes, known: np.ndarray, rng: np.random.Generator
+        self, network: Network, volumes: Volumes, known: np.ndarray, rng: np.random.Generator
     ) -> torch.Tensor:
-        years, values = np.concatenate([corpus.years, volumes.years]), self.parameters
-        self._check_memory(len(years), corpus.citation_count + int(volumes.references.sum()))
+        years, values = np.concatenate([network.years, volumes.years]), self.parameters
+        self._check_memory(len(years), network.citation_count + int(volumes.references.sum()))
         vectors = torch.empty(len(years), self.dimensions)
-        if corpus.size:
-            vectors[: corpus.size] = torch.as_tensor(self.arrays["ccm_embedding"])
+        if network.size:
+            vectors[: network.size] = torch.as_tensor(self.arrays["ccm_embedding"])
         placement = Placement(values["lambda"])
         if self.placement == "recent":
             placement = Placement(values["lambda_recent"], values["recency"])
-        place(vectors, years, corpus.size, known, placement, rng)
+        place(vectors, years, network.size, known, placement, rng)
         return vectors
 
     def _check_memory(self, publications: int, citations: int) -> None:
@@ -224,9 +224,9 @@ class CCM(Model):
         return cite
 
 
-def _linked(corpus: Corpus) -> np.ndarray:
+def _linked(network: Network) -> np.ndarray:
     """The publications that cite or are cited: nothing tells where the others lie."""
-    return np.flatnonzero(corpus.citations + corpus.references)
+    return np.flatnonzero(network.citations + network.references)
 
 
 def _require(name: str, value: object, holds: bool, what: str) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 
 class Timeline:
@@ -15,13 +15,18 @@ class Timeline:
     period: (N,) of each publication. born, made: (Y + 1,) publications and citations before each.
     """
 
-    def __init__(self, corpus: Corpus, c0: float, store: torch.device) -> None:
-        self.size, self.c0, self.store = corpus.size, c0, store
-        born = np.r_[0, np.flatnonzero(np.diff(corpus.years)) + 1, corpus.size].astype(np.int32)
-        self.years = corpus.years[born[:-1]]
+    def __init__(self, network: Network, c0: float, store: torch.device) -> None:
+        self.size, self.c0, self.store = network.size, c0, store
+        born = np.r_[0, np.flatnonzero(np.diff(network.years)) + 1, network.size].astype(np.int32)
+        self.years = network.years[born[:-1]]
         self.born, self.made, self.citing, self.cited = (
             torch.tensor(values, device=store)
-            for values in (born, np.searchsorted(corpus.citing, born), corpus.citing, corpus.cited)
+            for values in (
+                born,
+                np.searchsorted(network.citing, born),
+                network.citing,
+                network.cited,
+            )
         )
         self.period = torch.repeat_interleave(self.born.diff())
         self.citing_period = self.period.index_select(0, self.citing)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.ccm.aging import Curve, fit_aging
 from citedyn.platform.models.ccm.blocks import cut_blocks
 from citedyn.platform.models.ccm.calibration import USUAL_KAPPA, Calibration, Score, hold_out
@@ -17,6 +16,7 @@ from citedyn.platform.models.ccm.table import Table
 from citedyn.platform.models.ccm.timeline import Timeline
 from citedyn.platform.models.ccm.trainer import State, Trainer
 from citedyn.platform.models.ranks import Ranks
+from citedyn.platform.network import Network
 from citedyn.progress import progress
 
 ROUND_STEPS = 3
@@ -66,12 +66,12 @@ def training_kappa(calibrated: float, publications: int) -> float:
 
 
 def train(
-    corpus: Corpus, schedule: Schedule, plan: Plan, ranks: Ranks, checkpoints: Checkpoints | None
+    network: Network, schedule: Schedule, plan: Plan, ranks: Ranks, checkpoints: Checkpoints | None
 ) -> Trained:
     rng = np.random.default_rng(schedule.seed)
-    timeline = Timeline(corpus, schedule.c0, plan.store)
+    timeline = Timeline(network, schedule.c0, plan.store)
     held = hold_out(timeline, rng)
-    kept = torch.ones(corpus.citation_count, dtype=torch.bool, device=plan.store)
+    kept = torch.ones(network.citation_count, dtype=torch.bool, device=plan.store)
     blocks = cut_blocks(timeline, kept.index_fill_(0, held, False), plan.job, ranks)
     table = Table(plan, ranks)
     curve, aging = fit_aging(timeline, plan.device) if schedule.aging else (None, None)
@@ -88,16 +88,16 @@ def train(
     with progress("Training ccm", schedule.steps + 1) as advance:
         if best is None:
             trainer.start(seed(0))
-            state = State(table.rows.new_zeros(corpus.size), FIRST_INTERCEPT)
+            state = State(table.rows.new_zeros(network.size), FIRST_INTERCEPT)
             first = score(state, USUAL_KAPPA)
             best = Best(
-                state, first, first.likelihood, schedule.step_length or usual_length(corpus.size)
+                state, first, first.likelihood, schedule.step_length or usual_length(network.size)
             )
         advance(best.steps_taken + 1)
         best_rows = torch.empty_like(table.rows, device=plan.store)
         while best.steps_taken < schedule.steps:
             best_rows.copy_(table.rows)
-            state, kappa = best.state, training_kappa(best.score.kappa, corpus.size)
+            state, kappa = best.state, training_kappa(best.score.kappa, network.size)
             steps = range(best.steps_taken, min(best.steps_taken + ROUND_STEPS, schedule.steps))
             for step in steps:
                 length = best.length * LAST_LENGTH_SHARE ** (step / schedule.steps)

@@ -10,7 +10,6 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.stats import lognorm
 
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.hawkes import curves
 from citedyn.platform.models.hawkes.cascades import cite_in_cascades
@@ -19,7 +18,8 @@ from citedyn.platform.models.hawkes.fitness import EARLY_YEARS, Average, early_f
 from citedyn.platform.models.hawkes.process import Moments, draw_counts, moments, response
 from citedyn.platform.models.hawkes.triangles import find_triangles
 from citedyn.platform.models.histories import Histories
-from citedyn.platform.models.wiring import NO_CORPUS, Year, chosen_parameters, rewire, wire
+from citedyn.platform.models.wiring import EMPTY_NETWORK, Year, chosen_parameters, rewire, wire
+from citedyn.platform.network import Network, Volumes
 
 _GROWN = {"fitness_shape": 2.0, "mu": 1.3, "sigma": 0.9, "copying": 0.08, "obsolescence": 0.3}
 _EXPECTED = (3, 10, 30, 100, 300, 1000)
@@ -39,17 +39,17 @@ class Hawkes(Model):
 
     name: ClassVar[str] = "hawkes"
 
-    def _fit(self, corpus: Corpus) -> None:
+    def _fit(self, network: Network) -> None:
         started = perf_counter()
         if self.device not in ("auto", "cpu"):
             # The fit only counts, on the CPU, but naming an absent device is still an error.
             from citedyn.platform.models.device import choose_device
 
             choose_device(self.device)
-        until, ages = corpus.last_complete_year, Histories.of(corpus).ages
-        seen = corpus.until(until)
+        until, ages = network.last_complete_year, Histories.of(network).ages
+        seen = network.until(until)
         triangles = find_triangles(seen)
-        span, cohort = len(triangles.paths), corpus.years - corpus.first_year
+        span, cohort = len(triangles.paths), network.years - network.first_year
         cited = seen.cited[~triangles.indirect]
         year = cohort[seen.citing[~triangles.indirect]]
         age, published = year - cohort[cited], np.bincount(cohort[ages >= 0])
@@ -58,11 +58,11 @@ class Hawkes(Model):
         copying = pooled_rate(triangles.copies, triangles.paths)
         references = np.bincount(cohort[seen.citing], minlength=span)
         kernel = pooled_rate(triangles.copies, reaching(references))
-        known_lags = until - int(corpus.citation_years[0]) + 1
+        known_lags = until - int(network.citation_years[0]) + 1
         self.arrays = {
             "hawkes_fitness": fitness,
             "fitness_shape": posterior_shape,
-            "direct": np.bincount(cited, minlength=corpus.size),
+            "direct": np.bincount(cited, minlength=network.size),
             "exposure": average.earned(cohort),
             "volume": average.volume,
             "aging": average.aging[: curves.known_ages(published, EARLY_YEARS)],
@@ -115,18 +115,18 @@ class Hawkes(Model):
         columns = ["expected", "fitness", "mean", "std", "low", "median", "high", "years"]
         return pd.DataFrame(rows, columns=columns)
 
-    def regrow(self, corpus: Corpus, seed: int = 0) -> Corpus:
+    def regrow(self, network: Network, seed: int = 0) -> Network:
         rng = np.random.default_rng(seed)
-        return rewire(corpus, self._citing(self._drawn_fitness(rng), rng))
+        return rewire(network, self._citing(self._drawn_fitness(rng), rng))
 
-    def extend(self, corpus: Corpus, volumes: Volumes, seed: int = 0) -> Corpus:
+    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
         rng = np.random.default_rng(seed)
         fitness = self._drawn_fitness(rng)
-        recent = fitness[corpus.size_by(corpus.last_year - EARLY_YEARS) :]
+        recent = fitness[network.size_by(network.last_year - EARLY_YEARS) :]
         fitness = np.concatenate([fitness, rng.choice(recent, len(volumes.years))])
-        return wire(corpus, volumes, self._citing(fitness, rng))
+        return wire(network, volumes, self._citing(fitness, rng))
 
-    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Corpus:
+    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: fitness_shape; mu and sigma of log-normal aging; the chance of `copying`
         a reference of a work one year old, and its yearly rate of `obsolescence`.
 
@@ -146,7 +146,7 @@ class Hawkes(Model):
             "aging": aging,
             "copying": copying,
         }
-        return wire(NO_CORPUS, volumes, self._citing(self.arrays["hawkes_fitness"], rng))
+        return wire(EMPTY_NETWORK, volumes, self._citing(self.arrays["hawkes_fitness"], rng))
 
     def _aging(self, ages: np.ndarray) -> np.ndarray:
         return at_ages(self.arrays["aging"], np.arange(ages.max() + 1))[ages]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 
 _PATHS_AT_ONCE = 2_000_000
 
@@ -22,24 +22,24 @@ class Triangles(NamedTuple):
     copies: np.ndarray
 
 
-def find_triangles(corpus: Corpus) -> Triangles:
-    span, graph = corpus.last_year - corpus.first_year + 1, corpus.adjacency(np.int8)
-    numbers = np.arange(1, corpus.citation_count + 1, dtype=np.int32)
+def find_triangles(network: Network) -> Triangles:
+    span, graph = network.last_year - network.first_year + 1, network.adjacency(np.int8)
+    numbers = np.arange(1, network.citation_count + 1, dtype=np.int32)
     numbered = csr_array((numbers, graph.indices, graph.indptr), shape=graph.shape)
-    lags = corpus.citation_years - corpus.years[corpus.cited]
-    onward = corpus.references[corpus.cited] * (lags > 0)
-    indirect, copies = np.zeros(corpus.citation_count, dtype=bool), np.zeros(span)
+    lags = network.citation_years - network.years[network.cited]
+    onward = network.references[network.cited] * (lags > 0)
+    indirect, copies = np.zeros(network.citation_count, dtype=bool), np.zeros(span)
     # Blocks end where a reference list does, so that each sees all the paths of its citations.
     reached = np.cumsum(onward)
     marks = np.searchsorted(reached, np.arange(_PATHS_AT_ONCE, reached[-1], _PATHS_AT_ONCE))
-    ends = np.unique([*graph.indptr[corpus.citing[marks]], corpus.citation_count])
+    ends = np.unique([*graph.indptr[network.citing[marks]], network.citation_count])
     for start, end in zip([0, *ends[:-1]], ends, strict=True):
         first_legs = start + np.flatnonzero(onward[start:end])
         if len(first_legs) == 0:
             continue
-        targets = graph[corpus.cited[first_legs]].indices
+        targets = graph[network.cited[first_legs]].indices
         first_legs = np.repeat(first_legs, onward[first_legs])
-        closing = numbered[corpus.citing[first_legs], targets]
+        closing = numbered[network.citing[first_legs], targets]
         first_legs, closing = first_legs[closing > 0], closing[closing > 0] - 1 - start
         witnesses = np.bincount(closing, minlength=end - start)
         indirect[start:end] = witnesses > 0

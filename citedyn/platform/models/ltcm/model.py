@@ -12,7 +12,6 @@ import torch
 from scipy.optimize import brentq
 from threadpoolctl import threadpool_limits
 
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.device import choose_device
 from citedyn.platform.models.histories import Histories, blocks
@@ -26,13 +25,14 @@ from citedyn.platform.models.ltcm.likelihood import (
     yearly_rise,
 )
 from citedyn.platform.models.wiring import (
-    NO_CORPUS,
+    EMPTY_NETWORK,
     Year,
     chosen_parameters,
     draw_references,
     rewire,
     wire,
 )
+from citedyn.platform.network import Network, Volumes
 from citedyn.progress import progress
 
 _PROPERTIES = ("ltcm_fitness", "ltcm_mu", "ltcm_sigma")
@@ -57,9 +57,9 @@ class LTCM(Model):
     def prior(self) -> Prior:
         return Prior(*(self.parameters[name] for name in Prior._fields))
 
-    def _fit(self, corpus: Corpus) -> None:
-        self.fit_histories(Histories.of(corpus))
-        self.parameters["observed_until"] = corpus.last_complete_year
+    def _fit(self, network: Network) -> None:
+        self.fit_histories(Histories.of(network))
+        self.parameters["observed_until"] = network.last_complete_year
 
     def fit_histories(self, histories: Histories) -> None:
         started = perf_counter()
@@ -103,15 +103,15 @@ class LTCM(Model):
             stock += drawn[:, step]
         return drawn
 
-    def regrow(self, corpus: Corpus, seed: int = 0) -> Corpus:
-        return rewire(corpus, self._citing(self._values(), np.random.default_rng(seed)))
+    def regrow(self, network: Network, seed: int = 0) -> Network:
+        return rewire(network, self._citing(self._values(), np.random.default_rng(seed)))
 
-    def extend(self, corpus: Corpus, volumes: Volumes, seed: int = 0) -> Corpus:
+    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
         rng = np.random.default_rng(seed)
         new = _draw_values(self.prior, len(volumes.years), rng)
-        return wire(corpus, volumes, self._citing(np.hstack([self._values(), new]), rng))
+        return wire(network, volumes, self._citing(np.hstack([self._values(), new]), rng))
 
-    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Corpus:
+    def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: fitness_shape, mu, mu_spread, sigma, sigma_spread.
 
         Fitness is scaled so that the citations expected equal the references on offer.
@@ -126,7 +126,7 @@ class LTCM(Model):
         scale = brentq(lambda s: self.m * np.expm1(s * reach).sum() - total, 0, 1.01 * most)
         fitness *= scale
         self._hold(prior._replace(fitness_rate=1 / scale), *values)
-        return wire(NO_CORPUS, volumes, self._citing(values, rng))
+        return wire(EMPTY_NETWORK, volumes, self._citing(values, rng))
 
     def _hold(self, prior: Prior, *values: np.ndarray) -> None:
         self.parameters = {"m": self.m, **prior._asdict()}

@@ -13,7 +13,7 @@ from zlib import crc32
 import numpy as np
 from scipy.sparse import csr_array
 
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
 from citedyn.platform.tracing.rankers import factorisation
 from citedyn.platform.tracing.rankers.base import Documents, Ranker, by_document
 from citedyn.platform.tracing.tei.matching import title_hash
@@ -77,7 +77,7 @@ class CommunityModel(Embedding):
 
         order = np.argsort(years, kind="stable")
         position = np.argsort(order)
-        corpus = Corpus.from_edges(years[order], position[citing], position[cited])
+        corpus = Network.from_edges(years[order], position[citing], position[cited])
         settings = {"dimensions": self.dimensions, "seed": self.seed, "device": self.device}
         model = model_class("ccm")(**settings).fit(corpus)  # type: ignore[arg-type]
         return np.asarray(model.arrays["ccm_embedding"][position], dtype=np.float32)

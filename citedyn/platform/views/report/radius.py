@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.base import Model
+from citedyn.platform.network import Network
 from citedyn.platform.stats import findings
 from citedyn.platform.stats.comparison import REAL
 from citedyn.platform.stats.curves import radius_curve
@@ -42,10 +42,12 @@ def radius(study: Study) -> Content:
     return Content(data, sentences(checked_trend(curves), study.bound), figure)
 
 
-def radius_curves(corpus: Corpus, ccm: Model, drawn: dict[str, Corpus]) -> dict[str, pd.DataFrame]:
+def radius_curves(
+    corpus: Network, ccm: Model, drawn: dict[str, Network]
+) -> dict[str, pd.DataFrame]:
     """`drawn["CCM"]` came from the places of `ccm`, so its true radius is known."""
 
-    def as_fitted(network: Corpus) -> pd.DataFrame:
+    def as_fitted(network: Network) -> pd.DataFrame:
         return radius_curve(network, replace(ccm).fit(network).arrays["ccm_embedding"])
 
     return {

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from citedyn.platform.corpus import Corpus, Volumes
 from citedyn.platform.models.base import Model
+from citedyn.platform.network import Network, Volumes
 from citedyn.platform.stats.comparison import Comparison
 
 if TYPE_CHECKING:
@@ -24,15 +24,15 @@ _UPPER_TAIL = 0.975  # of a 95% interval
 class Simulations:
     """`drawn` and `comparison` are of the first run. `runs` has the scores by run and network."""
 
-    drawn: dict[str, Corpus]
+    drawn: dict[str, Network]
     comparison: Comparison
     runs: pd.DataFrame
 
     @classmethod
-    def of(cls, corpus: Corpus, models: Mapping[str, Model], seed: int) -> Self:
+    def of(cls, corpus: Network, models: Mapping[str, Model], seed: int) -> Self:
         """`models` are fitted to `corpus`, and one is named CCM."""
 
-        def draw(run: int) -> dict[str, Corpus]:
+        def draw(run: int) -> dict[str, Network]:
             drawn = {name: model.regrow(corpus, seed + run) for name, model in models.items()}
             ccm = cast("CCM", models["CCM"])
             return drawn | {NEW_PLACES: with_new_places(ccm, corpus, seed + run)}
@@ -49,7 +49,7 @@ class Simulations:
         return self.runs.groupby("network", sort=False).mean()
 
 
-def with_new_places(fitted: "CCM", corpus: Corpus, seed: int) -> Corpus:
+def with_new_places(fitted: "CCM", corpus: Network, seed: int) -> Network:
     """From the global parameters alone: nothing of one publication's own history reaches it."""
     grown = replace(fitted).grow(Volumes.of(corpus), seed, **fitted.growth_parameters())
     return replace(corpus, citing=grown.citing, cited=grown.cited)

@@ -19,7 +19,7 @@ _LARGEST_TAIL = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Corpus:
+class Network:
     """Dated publications in order of time, and their citations to the same or an earlier year.
 
     years: (N,) int32, ascending. A publication is its position here.
@@ -35,7 +35,7 @@ class Corpus:
     @classmethod
     def from_edges(
         cls, years: ArrayLike, citing: ArrayLike, cited: ArrayLike, partial_year: int | None = None
-    ) -> Corpus:
+    ) -> Network:
         """Build from ascending years and edges in any order.
 
         Repeats, self-citations and citations to a later year are left out.
@@ -93,13 +93,13 @@ class Corpus:
         """How many citations have been made by the end of a year."""
         return int(np.searchsorted(self.citing, np.int32(self.size_by(year))))
 
-    def until(self, year: int) -> Corpus:
+    def until(self, year: int) -> Network:
         """The corpus as it stood at the end of a year. Positions do not change."""
         size, edges = self.size_by(year), self.citation_count_by(year)
         partial_year = (
             self.partial_year if self.partial_year and self.partial_year <= year else None
         )
-        return Corpus(self.years[:size], self.citing[:edges], self.cited[:edges], partial_year)
+        return Network(self.years[:size], self.citing[:edges], self.cited[:edges], partial_year)
 
     def adjacency(self, dtype: type = np.float32) -> csr_array:
         """(N, N) with a row for each citing publication."""
@@ -122,10 +122,10 @@ class Volumes:
     references: np.ndarray
 
     @classmethod
-    def of(cls, corpus: Corpus, after: int | None = None) -> Volumes:
+    def of(cls, network: Network, after: int | None = None) -> Volumes:
         """The true volumes of a corpus, or of its years after a cutoff."""
-        start = 0 if after is None else corpus.size_by(after)
-        return cls(corpus.years[start:], corpus.references[start:])
+        start = 0 if after is None else network.size_by(after)
+        return cls(network.years[start:], network.references[start:])
 
 
 def find_partial_year(years: np.ndarray) -> int | None:
