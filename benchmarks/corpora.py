@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.network import Network, find_partial_year
+from citedyn.platform.coverage import decide_coverage
+from citedyn.platform.network import Network
 
 DATA = Path(os.environ.get("CITEDYN_DATA") or Path(__file__).parents[2] / "shared" / "data")
 
@@ -31,4 +32,6 @@ def read_corpus(name: str) -> tuple[Network, pd.DataFrame]:
     citing, cited = (pd.Index(table["id"]).get_indexer(edges[end]) for end in edges)
     known = (citing >= 0) & (cited >= 0)
     years = np.asarray(table["year"])
-    return Network.from_edges(years, citing[known], cited[known], find_partial_year(years)), table
+    return Network.from_edges(
+        years, citing[known], cited[known], decide_coverage(years).partial_year
+    ), table

@@ -21,7 +21,7 @@ from citedyn.platform.models.ccm.sampler import Sampler
 from citedyn.platform.models.device import choose_device, product_type
 from citedyn.platform.network import Network
 from citedyn.platform.stats.measures import beauty
-from citedyn.platform.stats.timelines import Timelines
+from citedyn.platform.stats.yearly import YearlyCitations
 
 SAMPLED_SCORES = 2 * 10**9
 BASELINE_SCORES_AT_ONCE = 2**22
@@ -81,7 +81,7 @@ def shape(corpus: Network) -> dict[str, float]:
         "pairs co-cited more than once": np.sum(counts > 1),
         "pairs of works that co-cite a pair": np.sum(counts * (counts - 1) / 2),
         f"beauties, B > {BEAUTY_THRESHOLD}": np.sum(
-            beauty(Timelines.of(corpus)) > BEAUTY_THRESHOLD
+            beauty(YearlyCitations.of(corpus)) > BEAUTY_THRESHOLD
         ),
     }
 

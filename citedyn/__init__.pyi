@@ -1,8 +1,12 @@
 from .api.backtesting import backtest as backtest
 from .api.browsing import bloom as bloom
 from .api.browsing import browse as browse
+from .api.corpora import copy as copy
 from .api.corpora import corpora as corpora
 from .api.corpora import drop as drop
+from .api.corpora import pull as pull
+from .api.corpora import save as save
+from .api.coverage import coverage as coverage
 from .api.database import db_dump as db_dump
 from .api.database import db_restore as db_restore
 from .api.database import db_start as db_start
@@ -21,6 +25,7 @@ from .api.impact import same_fitness as same_fitness
 from .api.impact import timeliness as timeliness
 from .api.lineage import sources as sources
 from .api.loading import load as load
+from .api.loading import read as read
 from .api.patterns import beauties as beauties
 from .api.patterns import cocited as cocited
 from .api.patterns import coupled as coupled
@@ -35,9 +40,12 @@ from .api.queries import similar as similar
 from .api.queries import top as top
 from .api.reporting import report as report
 from .api.simulation import simulate as simulate
+from .api.statistics import measures as measures
 from .api.statistics import stats as stats
 from .api.tracer import evaluate_tracer as evaluate_tracer
 from .api.tracer import submit_tracer as submit_tracer
 from .api.tracer import train_tracer as train_tracer
 from .api.tracing import trace as trace
 from .errors import CitedynError as CitedynError
+from .errors import CitedynWarning as CitedynWarning
+from .platform.corpus import Corpus as Corpus

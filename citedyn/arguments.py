@@ -6,10 +6,11 @@ from numbers import Integral
 
 from citedyn.errors import CitedynError
 
+Names = str | Iterable[str] | None
 Years = str | int | tuple[int | None, int | None]
 
 
-def as_names(given: str | Iterable[str] | None) -> list[str]:
+def as_names(given: Names) -> list[str]:
     """None, one name or several, as a list without repeats. A lone id is not read as letters."""
     if given is None:
         return []

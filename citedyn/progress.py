@@ -1,9 +1,12 @@
 """Progress bars and notices. Both go to stderr, so that stdout holds only results."""
 
+import inspect
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from citedyn.errors import CitedynWarning
 from citedyn.terminal import as_one_line, escaped
 
 Advance = Callable[[float], None]
@@ -12,6 +15,14 @@ Advance = Callable[[float], None]
 def notify(message: str) -> None:
     """Tell the user something that is not part of the result."""
     print(escaped(message), file=sys.stderr, flush=True)
+
+
+def caveat(message: str) -> None:
+    """Warn of something about a result, at the line of the user's program that asked for it."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith(("citedyn.", "contextlib")):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(CitedynWarning(message), stacklevel=level)
 
 
 @contextmanager

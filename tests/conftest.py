@@ -18,8 +18,10 @@ from typer.testing import CliRunner
 import citedyn
 from benchmarks.corpora import FILES
 from citedyn.cli.main import app
+from citedyn.errors import name_flags
 from tests.data import require_data
 
+name_flags(on_command_line=True)  # tests/test_messages.py has the wording of the library
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 

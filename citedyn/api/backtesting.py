@@ -4,18 +4,17 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from citedyn.api.forecasting import USUAL_LEVEL, prepared
-from citedyn.arguments import as_names
+from citedyn.api.access import CorpusOrName, corpus_of
+from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
-from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest
+from citedyn.platform.analysis.forecasting import USUAL_LEVEL, Outlook
+from citedyn.platform.forecast.backtest import PROTOCOLS
 from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.progress import notify
-
-_FEW = 60
+from citedyn.platform.selection import Selection
 
 
 def backtest(
-    corpus: str,
+    corpus: CorpusOrName,
     *,
     until: int,
     years: int,
@@ -23,7 +22,7 @@ def backtest(
     protocol: str = "standard",
     min_citations: int | None = None,
     level: float = USUAL_LEVEL,
-    exclude: Iterable[str] = (),
+    exclude: Names = None,
     seed: int = 0,
     device: str = "auto",
 ) -> pd.DataFrame:
@@ -35,22 +34,14 @@ def backtest(
 
     Errors are means of |log(1 + actual) - log(1 + median)|: `total_error` for the sum over the
     horizon, `annual_error` by year, and `top10_error` and `top5_error` for the sum among those
-    that came to be cited most. `precision` is in naming that top tenth. `coverage` of the `level`
-    interval and `crps` are of the sum. Each has a 95% bootstrap interval in `_low` and `_high`.
+    that came to be cited most. `behind_best` is the paired difference in total error from the best
+    forecaster. `precision` is in naming that top tenth. `coverage` of the `level` interval and
+    `crps` are of the sum. Each has a 95% bootstrap interval in `_low` and `_high`.
     """
     if protocol not in PROTOCOLS:
         raise CitedynError(f"There is no protocol {protocol!r}. Choose {' or '.join(PROTOCOLS)}.")
     rules = PROTOCOLS[protocol]
     if min_citations is not None:
         rules = rules._replace(least_citations=min_citations)
-    names = as_names([*(as_names(models) or FORECASTERS), "zero", "recent"])
-    with prepared(corpus, years, until, names, level, exclude, seed, device) as (pulled, task):
-        test = Backtest.of(pulled.corpus, task, rules)
-        if test.eligible > len(test.rows):
-            notify(f"Scoring a random {len(test.rows):,} of {test.eligible:,} publications.")
-        if test.eligible < _FEW:
-            notify(
-                f"Only {test.eligible} publications qualify, too few for the measures of the top "
-                "or their intervals to mean much. A lower --min-citations gives more."
-            )
-        return test.scores(names, level)
+    outlook = Outlook(Selection.of(corpus_of(corpus), exclude), until, years, level, seed, device)
+    return outlook.backtest(as_names([*(as_names(models) or FORECASTERS), "zero", "recent"]), rules)

@@ -2,17 +2,14 @@
 
 import json
 import webbrowser
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import citedyn
 from citedyn.files import PathLike, atomic, check_destination
 from citedyn.platform.graph.catalog import list_corpora
+from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.graph.store import connect
 from citedyn.platform.views.bloom import perspective
 from citedyn.progress import notify
-
-if TYPE_CHECKING:
-    from flask import Flask
 
 
 def browse(
@@ -26,38 +23,16 @@ def browse(
         in_container: Listen on every interface of a container, whose host publishes the port on
             its own loopback. Requests must still be addressed to localhost or 127.0.0.1.
     """
+    from citedyn.platform.views.explorer.app import create_app
     from citedyn.platform.views.explorer.server import listen, serve
 
     with listen(port, in_container) as listener:
         connect()  # a server that cannot be reached is reported here, and not on every page
-        app, address = explorer_app(), f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        app, address = create_app(), f"http://127.0.0.1:{listener.getsockname()[1]}/"
         notify(f"The explorer is at {address} (Ctrl+C stops it)")
         if open_browser:
             webbrowser.open(address)
         serve(app, listener)
-
-
-def explorer_app() -> "Flask":
-    """The explorer as a WSGI application, reading through the public API."""
-    from citedyn.platform.views.explorer.app import create_app
-    from citedyn.platform.views.explorer.readers import Readers
-
-    readers = Readers(
-        corpora=citedyn.corpora,
-        search=citedyn.search,
-        top=citedyn.top,
-        show=citedyn.show,
-        history=citedyn.history,
-        neighbours=citedyn.neighbours,
-        similar=citedyn.similar,
-        sources=citedyn.sources,
-        beauties=citedyn.beauties,
-        saved_breakthroughs=lambda name, limit: citedyn.breakthroughs(
-            name, saved=True, limit=limit
-        ),
-        saved_forecast=citedyn.saved_forecast,
-    )
-    return create_app(readers)
 
 
 def bloom(out: PathLike | None = None, *, colour_by: str | None = None) -> dict[str, Any]:
@@ -67,7 +42,7 @@ def bloom(out: PathLike | None = None, *, colour_by: str | None = None) -> dict[
     without that fit. Every search phrase is included, whether or not its data exists yet.
     """
     path = None if out is None else check_destination(out, (".json",))
-    made = perspective(list_corpora(connect()), colour_by)
+    made = perspective([CypherQueries(c) for c in list_corpora(connect())], colour_by)
     if path:
         with atomic(path) as scratch:
             scratch.write_text(json.dumps(made, indent=2), encoding="utf-8")

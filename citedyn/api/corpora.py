@@ -1,33 +1,74 @@
-"""Listing and dropping corpora."""
+"""Listing and dropping stored corpora, and moving them between memory and servers."""
+
+import os
+from typing import Any
 
 import pandas as pd
 
-from citedyn.platform.graph.catalog import drop_corpus, list_corpora
-from citedyn.platform.graph.fits import list_fits
-from citedyn.platform.graph.store import connect, to_frame
+from citedyn.api.access import corpus_of, stored_name
+from citedyn.errors import CitedynError
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.graph.catalog import drop_corpus, find_corpus
+from citedyn.platform.graph.failures import Naming
+from citedyn.platform.graph.listing import corpus_table
+from citedyn.platform.graph.managed.server import USER
+from citedyn.platform.graph.store import Store, connect
+from citedyn.platform.graph.transfer import detached, store_corpus
+from citedyn.progress import caveat
 
-_COLUMNS = (
-    "name",
-    "system",
-    "origin",
-    "publications",
-    "citations",
-    "first_year",
-    "last_year",
-    "partial_year",
-)
+TARGET_PASSWORD = "CITEDYN_TO_PASSWORD"
 
 
 def corpora() -> pd.DataFrame:
-    """A row for each corpus, with whether it has statistics and which fits are on its nodes."""
-    rows = []
-    for corpus in list_corpora(connect()):
-        full = [f for f in list_fits(corpus) if f["state"] == "complete" and "cutoff" not in f]
-        models = sorted(f["model"] for f in full)
-        rows.append([*map(corpus.record.get, _COLUMNS), "beauty" in corpus.finished, models])
-    return to_frame([*_COLUMNS, "stats", "fits"], rows)
+    """A row for each stored corpus, with whether its statistics and which fits are up to date."""
+    return corpus_table(connect())
 
 
 def drop(corpus: str) -> None:
     """Delete a corpus with its statistics, fits and saved models."""
-    drop_corpus(corpus)
+    drop_corpus(stored_name(corpus))
+
+
+def save(corpus: Corpus, name: str, *, replace: bool = False) -> dict[str, Any]:
+    """Store a corpus under a name, with the statistics, fits and forecast that it has.
+
+    Returns what `load` does, and in `results` the derived properties that were written.
+    """
+    if not isinstance(corpus, Corpus):
+        raise CitedynError("Give a Corpus from citedyn.read or citedyn.pull, and then a name.")
+    return store_corpus(corpus, stored_name(name), replace)
+
+
+def pull(corpus: str) -> Corpus:
+    """A stored corpus as a `Corpus`, with its results. What is done to it stays in memory.
+
+    Above 250,000 publications, titles and other columns are read from the store when asked for.
+    """
+    return detached(corpus_of(stored_name(corpus)))
+
+
+def copy(
+    corpus: str,
+    to: str,
+    *,
+    name: str | None = None,
+    user: str = USER,
+    password: str | None = None,
+    database: str | None = None,
+    replace: bool = False,
+) -> dict[str, Any]:
+    """Copy a stored corpus, with your columns and its results, to the Neo4j server at `to`.
+
+    `name` is its name there, if another. The `password` defaults to CITEDYN_TO_PASSWORD; that of
+    the source is never sent. `relationships_left_out` counts the relationships of your own making.
+    """
+    source = find_corpus(stored_name(corpus))
+    auth = user, os.environ.get(TARGET_PASSWORD, "") if password is None else password
+    target = Store(to, auth, database, None, Naming("--to ", f"--user and {TARGET_PASSWORD}"))
+    name = name or corpus
+    if name == corpus and source.mark in target.marked_rows("RETURN 1"):
+        raise CitedynError(f"{to} is the database that {corpus} is in. Give another --name.")
+    outcome = store_corpus(corpus_of(corpus), name, replace, target)
+    if left_out := source.rows("store/own_relationships")[0]["links"]:
+        caveat(f"{left_out:,} relationships of your own were not copied.")
+    return {**outcome, "uri": to, "relationships_left_out": left_out}

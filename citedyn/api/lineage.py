@@ -1,18 +1,16 @@
-"""Following HAS_SOURCE edges: what a paper builds on, and what it inspired."""
+"""Following ref-sources: what a paper builds on, and what it inspired."""
 
 from collections.abc import Iterable
 
 import pandas as pd
 
+from citedyn.api.access import CorpusOrName, queries_of
 from citedyn.arguments import as_names
-from citedyn.errors import CitedynError
-from citedyn.platform.graph.catalog import find_corpus
-
-ORIGINS = ("annotated", "rule", "predicted")
+from citedyn.platform.analysis.queries.lists import source_links
 
 
 def sources(
-    corpus: str,
+    corpus: CorpusOrName,
     id: str,
     *,
     depth: int | None = 1,
@@ -34,18 +32,7 @@ def sources(
         `id`, `title`, `year` and `depth` of the paper reached, the paper `via` which it was
         reached, and the edge's `origin` and `score`. `attrs["left_out"]` counts rows past `limit`.
     """
-    origins = as_names(origins) or list(ORIGINS)
-    if unknown := set(origins).difference(ORIGINS):
-        raise CitedynError(f"There is no origin {min(unknown)!r}. Use {', '.join(ORIGINS)}.")
-    stored = find_corpus(corpus)
-    stored.locate([id] if to is None else [id, to])
-    if to is None:
-        query = "source_inspired" if inspired else "source_lineage"
-        found = stored.read(query, id=str(id), depth=depth, origins=origins)
-    else:
-        found = stored.read("source_path", id=str(id), to=str(to), origins=origins)
-        if found.empty:
-            found = stored.read("source_path", id=str(to), to=str(id), origins=origins)
-    kept = found.head(limit).astype({"score": float})
-    kept.attrs["left_out"] = len(found) - len(kept)
-    return kept
+    goal = None if to is None else str(to)
+    return source_links(
+        queries_of(corpus), str(id), depth, inspired, limit, goal, as_names(origins)
+    )

@@ -1,31 +1,30 @@
 """The report on one corpus or several."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 import pandas as pd
 
-from citedyn.api.fitting import fit, fitted
+from citedyn.api.access import CorpusOrName, queries_of
+from citedyn.api.fitting import fit
 from citedyn.api.statistics import stats
-from citedyn.arguments import as_names
+from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError, NotFoundError
 from citedyn.files import PathLike, atomic, check_destination
-from citedyn.platform.graph.catalog import find_corpus, hold_corpus
-from citedyn.platform.graph.pull import pull
-from citedyn.platform.graph.schema import EMBEDDING
+from citedyn.platform.analysis.queries.base import Queries
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.device import choose_device
-from citedyn.platform.stats.disruption import DEFAULT_WINDOW
-from citedyn.platform.stats.patterns import Patterns
-from citedyn.platform.views.report.page import Column, contents, fill_column, render
+from citedyn.platform.selection import Selection
+from citedyn.platform.stats.measures import MEASURES
+from citedyn.platform.views.report.page import contents, fill_column, render
 from citedyn.platform.views.report.study import Study
 from citedyn.progress import notify
 
 
 def report(
-    corpora: str | Sequence[str],
+    corpora: CorpusOrName | Sequence[CorpusOrName],
     out: PathLike,
     *,
-    exclude: Iterable[str] = (),
+    exclude: Names = None,
     seed: int = 0,
     device: str = "auto",
 ) -> pd.DataFrame:
@@ -35,44 +34,41 @@ def report(
     left out of the report for every corpus that has it, as is what `stats` last excluded. Returns
     a row for each corpus and panel: whether it is `shown`, and its finding or the reason why not.
     """
-    out = check_destination(out, (".html", ".htm"))
-    names = as_names(corpora)
-    if not names:
+    out, exclude = check_destination(out, (".html", ".htm")), as_names(exclude)
+    given = list(dict.fromkeys([corpora] if isinstance(corpora, str | Corpus) else corpora))
+    if not given:
         raise CitedynError("Name at least one corpus to report on.")
     choose_device(device)
-    excluded = _share_out(names, as_names(exclude))
-    columns = [_column(name, excluded[name], seed, device) for name in names]
+    opened = [queries_of(corpus) for corpus in given]
+    excluded = [queries.known(exclude) for queries in opened]
+    if unknown := [id_ for id_ in exclude if not any(id_ in own for own in excluded)]:
+        raise NotFoundError(
+            f"No publication of {' or '.join(queries.name for queries in opened)} has the id "
+            f"{unknown[0]!r}. Find ids with: citedyn search CORPUS TEXT"
+        )
+    columns = []
+    for number, (corpus, ids) in enumerate(zip(given, excluded, strict=True), 1):
+        queries, ids = _analysed(corpus, ids, device)
+        name = queries.corpus.name or ("corpus" if len(given) == 1 else f"corpus {number}")
+        columns.append(fill_column(name, Study(queries, ids, seed, device)))
     with atomic(out) as scratch:
         scratch.write_text(render(columns, seed), encoding="utf-8")
     return contents(columns)
 
 
-def _share_out(names: list[str], ids: list[str]) -> dict[str, set[str]]:
-    found = {
-        name: {row["id"] for row in find_corpus(name).rows("locate", ids=ids)} for name in names
-    }
-    if unknown := [id_ for id_ in ids if not any(id_ in own for own in found.values())]:
-        raise NotFoundError(
-            f"No publication of {' or '.join(names)} has the id {unknown[0]!r}. "
-            "Find ids with: citedyn search CORPUS TEXT"
-        )
-    return found
-
-
-def _column(name: str, exclude: set[str], seed: int, device: str) -> Column:
-    with hold_corpus(name) as stored:
-        lacks_gds = stored.store.gds_version and "community" not in stored.finished
-        earlier = stored.record.get("statistics_excluded", [])
-        if "beauty" not in stored.finished or lacks_gds:
-            notify(f"Computing the statistics of {name}.")
-            window = stored.record.get("disruption_window", DEFAULT_WINDOW)
-            stats(name, window=window, exclude=earlier)
-        excluded = sorted({*exclude, *earlier})
-        pulled = pull(stored, excluded)
-        if EMBEDDING not in stored.finished and pulled.corpus.citation_count:
-            notify(f"Fitting the CCM to {name}.")
-            fit(name, "ccm", exclude=excluded, device=device)
-        study = Study(
-            find_corpus(name), Patterns(pulled, excluded), partial(fitted, device=device), seed
-        )
-        return fill_column(study)
+def _analysed(corpus: CorpusOrName, exclude: list[str], device: str) -> tuple[Queries, list[str]]:
+    """The corpus with its statistics and its CCM fit, and all that its report leaves out."""
+    queries = queries_of(corpus)
+    earlier = queries.results.published.get(("disruption", None))
+    left_out = queries.known(list(earlier.excluded) if earlier else [])
+    exclude = sorted({*exclude, *left_out})
+    has_history = Selection.of(queries.corpus, exclude).network.citation_count > 0
+    needs_stats = not all(map(queries.results.current, MEASURES))
+    needs_fit = has_history and not queries.results.current("ccm")
+    if needs_stats:
+        notify(f"Computing the statistics of {queries.name}.")
+        stats(corpus, exclude=left_out, **(earlier.provenance.settings if earlier else {}))
+    if needs_fit:
+        notify(f"Fitting the CCM to {queries.name}.")
+        fit(corpus, "ccm", exclude=exclude, device=device)
+    return queries_of(corpus) if needs_stats or needs_fit else queries, exclude

@@ -2,26 +2,26 @@
 
 from __future__ import annotations
 
-import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import psutil
+import pyarrow as pa
 
-from citedyn.api.fitting import fitted, new_model
+from citedyn.api.access import CorpusOrName, corpus_of
+from citedyn.arguments import Names
 from citedyn.errors import CitedynError
-from citedyn.platform.graph.catalog import hold_corpus
-from citedyn.platform.graph.ingest import new_corpus
-from citedyn.platform.graph.pull import pull
+from citedyn.platform.analysis.fitting import fitted
+from citedyn.platform.building import simulated_corpus
+from citedyn.platform.models import new_model
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.team import Run, simulate_together, team
 from citedyn.platform.network import Network, Volumes
-from citedyn.platform.staged import stage_arrays
+from citedyn.platform.selection import Selection
 from citedyn.progress import progress
 
 USUAL_SIZE = {"publications": 10_000, "years": 40, "references": 12.0, "growth": 0.05}
@@ -34,7 +34,6 @@ _SIZE_RANGES = {
     "growth": (-0.5, 0.5),
 }
 _BYTES_PER_CITATION, _BYTES_PER_PUBLICATION = 24, 64
-_KEPT_PROPERTIES = ("id", "date", "title", "venue", "field", "authors")
 
 
 @dataclass(frozen=True)
@@ -45,11 +44,11 @@ class _Subject:
     source: Network | Volumes
     parameters: dict[str, float] = field(default_factory=dict)
     system: str = "science"
-    described: pd.DataFrame | None = None
+    described: pa.Table | None = None
 
 
 def simulate(
-    corpus: str | None = None,
+    corpus: CorpusOrName | None = None,
     model: str = "ccm",
     *,
     runs: int = 1,
@@ -62,7 +61,7 @@ def simulate(
     growth: float | None = None,
     placement: str | None = None,
     exact: bool = False,
-    exclude: Iterable[str] = (),
+    exclude: Names = None,
     seed: int = 0,
     device: str = "auto",
     **settings: Any,
@@ -85,7 +84,7 @@ def simulate(
         raise CitedynError(f"{corpus} has its own size. Leave out --{next(iter(size))}.")
     if not 1 <= runs <= MOST_RUNS:
         raise CitedynError(f"--runs must be from 1 to {MOST_RUNS:,}, not {runs}.")
-    names = [save_as if runs == 1 else f"{save_as}-{run + 1}" for run in range(runs) if save_as]
+    names = [f"{save_as}" + f"-{run + 1}" * (runs > 1) for run in range(runs) if save_as]
     if corpus in names:
         raise CitedynError(f"A simulation may not replace {corpus}. Choose another --save-as.")
     settings |= {"device": device, **({} if placement is None else {"placement": placement})}
@@ -102,46 +101,38 @@ def simulate(
         else:
             subject = _stored_subject(corpus, unfitted, settings, given, exclude, bool(names))
         origin = f"simulated by {model}" + (f" from {corpus}" if corpus else "")
-        savers = [
-            reserved.enter_context(
-                new_corpus(str(name), system=subject.system, origin=origin, replace=replace)
-            )
-            for name in names
-        ]
+        if names:
+            from citedyn.platform.graph.transfer import reserving
+
+            store = reserved.enter_context(reserving(names, subject.system, origin, replace))
         rows, seeds = [], range(seed, seed + runs)
         with progress(f"Simulating {model}", runs) as advance:
             drawn = simulate_together(subject.model, subject.source, seeds, subject.parameters)
             for index, run in enumerate(drawn):
-                if savers:
-                    with tempfile.TemporaryDirectory(prefix="citedyn-") as folder:
-                        savers[index](stage_arrays(run.network, Path(folder), subject.described))
+                if names:
+                    store(names[index], simulated_corpus(run.network, subject.described))
                 rows.append({**_summary(subject, run), "saved_as": names[index] if names else None})
                 advance(1)
     return pd.DataFrame(rows)
 
 
 def _stored_subject(
-    name: str,
+    corpus: CorpusOrName,
     unfitted: Model,
     settings: dict[str, Any],
     parameters: dict[str, float],
-    exclude: Iterable[str],
+    exclude: Names,
     describe: bool,
 ) -> _Subject:
-    with hold_corpus(name) as stored:
-        pulled, system = pull(stored, exclude), stored.record["system"]
-        if pulled.corpus.citation_count == 0:
-            raise CitedynError(
-                f"Cannot simulate {name}: there are no citations between dated publications. "
-                "Check the load report."
-            )
-        if parameters:
-            return _Subject(unfitted, Volumes.of(pulled.corpus), parameters, system)
-        model: Any = fitted(pulled, unfitted.name, **settings)
-        if "placement" in settings:
-            return _Subject(model, Volumes.of(pulled.corpus), model.growth_parameters(), system)
-        described = pulled.describe(names=_KEPT_PROPERTIES) if describe else None
-        return _Subject(model, pulled.corpus, {}, system, described)
+    selection = Selection.of(corpus_of(corpus), exclude).with_citations()
+    whole, network = selection.corpus, selection.network
+    if parameters:
+        return _Subject(unfitted, Volumes.of(network), parameters, whole.system)
+    model: Any = fitted(selection, unfitted.name, **settings).model
+    if "placement" in settings:
+        return _Subject(model, Volumes.of(network), model.growth_parameters(), whole.system)
+    pages = whole.pages(whole.metadata.schema.names, selection.positions)
+    return _Subject(model, network, {}, whole.system, pa.concat_tables(pages) if describe else None)
 
 
 def _volumes(size: Mapping[str, Any], seed: int) -> Volumes:

@@ -1,27 +1,39 @@
-"""Statistics of a stored corpus."""
+"""The measures of every publication, and a summary of the corpus."""
 
 import time
-from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
-from citedyn.api.patterns import beauties
-from citedyn.arguments import as_names
-from citedyn.errors import CitedynError
-from citedyn.platform.graph.catalog import hold_corpus
-from citedyn.platform.graph.pull import pull, read_properties
-from citedyn.platform.stats.disruption import DEFAULT_WINDOW
-from citedyn.platform.stats.patterns import Patterns
-from citedyn.platform.stats.properties import write_statistics
-from citedyn.platform.stats.source_graph import source_statistics
-from citedyn.progress import notify
+import pandas as pd
 
-_LISTED = 5
+from citedyn.api.access import CorpusOrName, corpus_of, listed_in, publishing
+from citedyn.arguments import Names
+from citedyn.platform.analysis.measuring import measure_table
+from citedyn.platform.analysis.statistics import publish_statistics
+from citedyn.platform.conditions import Where
+from citedyn.platform.selection import Selection
+from citedyn.platform.stats.measures.base import DEFAULT_WINDOW, Measuring
+from citedyn.platform.stats.measures.structure import find_structure
+
+
+def measures(
+    corpus: CorpusOrName,
+    *,
+    window: int = DEFAULT_WINDOW,
+    exclude: Names = None,
+    where: Where = None,
+) -> pd.DataFrame:
+    """A row for each publication, with every measure that `stats` gives. Nothing is published."""
+    whole = corpus_of(corpus)
+    listed = listed_in(whole, where)
+    measuring = Measuring(Selection.of(whole, exclude), partial(find_structure, whole), window)
+    return measure_table(measuring)[listed].reset_index(drop=True)
 
 
 def stats(
-    corpus: str, *, window: int = DEFAULT_WINDOW, exclude: Iterable[str] = ()
+    corpus: CorpusOrName, *, window: int = DEFAULT_WINDOW, exclude: Names = None
 ) -> dict[str, Any]:
-    """Compute every publication's statistics, write them to the nodes, and summarise the corpus.
+    """Give every publication its statistics, and summarise the corpus.
 
     Args:
         window: How many years after a publication's own count for its disruption.
@@ -29,39 +41,13 @@ def stats(
             component and community, and get no other statistic.
 
     Returns:
-        `written` and `skipped` name the properties. `network` summarises components and
-        communities. `growth`, `degrees`, `attachment`, `aging`, `beauty`, `spectrum` and `radius`
-        are the fits of `pattern`, each None if the corpus cannot support it. `years`,
-        `most_cited` and `sleeping_beauties` are tables, and `sources` holds those of the
-        ref-source graph, if there is one.
+        `written` names the properties, and `coverage` says which years they rest on. `network`
+        summarises components and communities. `growth`, `degrees`, `attachment`, `aging`,
+        `beauty`, `spectrum` and `radius` are the fits of `pattern`, each None if the corpus cannot
+        support it. `years`, `most_cited` and `sleeping_beauties` are tables, and `sources` holds
+        those of the ref-source graph, if there is one.
     """
-    if window < 1:
-        raise CitedynError(f"A window of {window} years holds no later work. Use 1 or more.")
     started = time.perf_counter()
-    exclude = sorted(as_names(exclude))
-    with hold_corpus(corpus) as stored:
-        pulled = pull(stored, exclude)
-        patterns = Patterns(pulled, exclude)
-        counts = patterns.census.table["citations"].set_axis(patterns.census.nodes)
-        if not counts.any():
-            raise CitedynError(
-                f"{corpus} has no citations, so there is nothing to measure. "
-                "Check the load report, and load it again with --replace."
-            )
-        written = write_statistics(pulled, patterns.census, window, exclude)
-        if pulled.corpus.citation_count == 0:
-            notify(f"{corpus} has no citations between dated publications, so no patterns in time.")
-        leaders = counts.drop(stored.locate(exclude)).nlargest(_LISTED).index.to_numpy()
-        return {
-            "corpus": corpus,
-            "publications": len(counts),
-            "citations": int(counts.sum()),
-            "window": window,
-            "excluded": exclude,
-            **written,
-            **patterns.summary(),
-            "most_cited": read_properties(stored, leaders, ("id", "title", "year", "citations")),
-            "sleeping_beauties": beauties(corpus, exclude=exclude, limit=_LISTED),
-            "sources": source_statistics(stored),
-            "seconds": time.perf_counter() - started,
-        }
+    with publishing(corpus) as queries:
+        summary = publish_statistics(queries, window, exclude)
+    return summary | {"seconds": time.perf_counter() - started}

@@ -76,9 +76,10 @@ def _paper_names(files: Iterable[Path]) -> dict[Path, str]:
 def _holding(corpus: str | None) -> AbstractContextManager[Any]:
     if corpus is None:
         return nullcontext()
+    from citedyn.api.access import stored_name
     from citedyn.platform.graph.catalog import hold_corpus
 
-    return hold_corpus(corpus)
+    return hold_corpus(stored_name(corpus))
 
 
 def _read(path: Path) -> Document:
@@ -112,7 +113,7 @@ def _rows(document: Document, scores: np.ndarray, stored: Any) -> list[dict[str,
         for at, entry in enumerate(document.entries)
     ]
     if stored is not None:
-        from citedyn.platform.tracing.predictions import store_predictions
+        from citedyn.platform.graph.predictions import store_predictions
 
         paper, ids = store_predictions(stored, document, scores, sentences)
         rows = [row | {"paper_id": paper, "stored_as": ids.get(at)} for at, row in enumerate(rows)]

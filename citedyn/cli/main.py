@@ -4,6 +4,8 @@ import errno
 import os
 import sys
 import traceback
+import warnings
+from typing import Any
 
 import typer
 
@@ -24,7 +26,7 @@ from citedyn.cli.commands import (
     statistics,
     tracing,
 )
-from citedyn.errors import CitedynError
+from citedyn.errors import CitedynError, CitedynWarning, name_flags
 from citedyn.progress import notify
 from citedyn.scratch import clear_abandoned
 
@@ -57,7 +59,21 @@ for _family in (
     app.add_typer(_family.app)
 
 
+@app.callback()
+def _print_caveats(context: typer.Context) -> None:
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if issubclass(category, CitedynWarning):
+            notify(str(message))
+        else:
+            usual(message, category, *place, **more)
+
+    context.with_resource(warnings.catch_warnings())
+    warnings.filterwarnings("default", category=CitedynWarning)
+    usual, warnings.showwarning = warnings.showwarning, show
+
+
 def run() -> None:
+    name_flags(on_command_line=True)
     # By default torch's idle threads spin, which beside a busy Neo4j slows a fit severalfold.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     try:

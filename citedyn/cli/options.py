@@ -24,3 +24,16 @@ Until = Annotated[int | None, Option(metavar="YEAR", help="Use nothing after thi
 Exclude = Annotated[
     list[str] | None, Option(metavar="ID", help="Leave this publication out. Repeatable.")
 ]
+Where = Annotated[
+    list[str] | None,
+    Option(
+        metavar="COLUMN=VALUE",
+        help="List only works with this value; also != < <= > >=. Repeatable.",
+    ),
+]
+CoveredFrom = Annotated[
+    int | None, Option(metavar="YEAR", help="The first year covered. Earlier works are strays.")
+]
+CompleteThrough = Annotated[
+    int | None, Option(metavar="YEAR", help="The last year that the corpus has in full.")
+]

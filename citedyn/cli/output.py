@@ -32,6 +32,8 @@ def emit(
         print_json(frame)
     elif out is None:
         print_table(frame, title)
+    for note in frame.attrs.get("notes", ()):
+        notify(note)
 
 
 def emit_record(record: Mapping[str, Any], as_json: bool = False, title: str | None = None) -> None:

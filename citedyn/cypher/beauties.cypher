@@ -1,6 +1,6 @@
 // The $limit greatest sleeping beauties, apart from the ids in $exclude. Each was woken by the
 // works that cited it within three years of its awakening and are most often cited beside it.
-MATCH (p:Publication {corpus: $corpus}) WHERE p.beauty > 0
+MATCH (p:Publication {corpus: $corpus}) WHERE p.awakening_year IS NOT NULL
 WITH p ORDER BY p.beauty DESC, p.ordinal LIMIT $limit + size($exclude)
 WHERE NOT p.id IN $exclude
 WITH p LIMIT $limit
@@ -10,7 +10,8 @@ CALL (p) {
   WITH prince, COUNT {
     (prince)<-[:CITES]-(both:Publication {corpus: $corpus}) WHERE (both)-[:CITES]->(p)
   } AS cocitations
-  ORDER BY cocitations DESC, prince.year, prince.ordinal LIMIT 3
+  WHERE cocitations > 0
+  WITH prince, cocitations ORDER BY cocitations DESC, prince.year, prince.ordinal LIMIT 3
   RETURN collect(prince {.id, .title, .year, cocitations: cocitations}) AS woken_by
 }
 RETURN p.id AS id, p.title AS title, p.year AS year, p.citations AS citations, p.beauty AS beauty,

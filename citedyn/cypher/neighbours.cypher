@@ -13,11 +13,11 @@ WITH id, n, relation
 WHERE ($since IS NULL OR n.year >= $since) AND ($until IS NULL OR n.year <= $until)
 WITH n, n.id AS found, min([id, relation]) AS link
 WHERE NOT found IN $seen
-WITH n, found, link,
-     coalesce(n.citations, COUNT { (n)<-[:CITES]-(:Publication {corpus: $corpus}) }) AS citations
-ORDER BY citations DESC, found
-WITH count(*) AS total, collect({n: n, link: link, citations: citations})[..$limit] AS kept
+// The server knows a node's degree without reading its links, which matters beside a hub.
+WITH n, link ORDER BY COUNT { (n)<-[:CITES]-() } DESC, found
+WITH count(*) AS total, collect({n: n, link: link})[..$limit] AS kept
 RETURN total, [row IN kept | {
-  id: row.n.id, title: row.n.title, year: row.n.year, citations: row.citations,
+  id: row.n.id, title: row.n.title, year: row.n.year,
+  citations: COUNT { WITH row.n AS n MATCH (n)<-[:CITES]-(:Publication {corpus: $corpus}) },
   via: row.link[0], relation: row.link[1]
 }] AS neighbours

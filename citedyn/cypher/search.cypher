@@ -9,7 +9,6 @@ CALL (c) {
   RETURN node AS p, score
 }
 WITH p, max(score) AS score
-WITH p, score,
-     coalesce(p.citations, COUNT { (p)<-[:CITES]-(:Publication {corpus: $corpus}) }) AS citations
+WITH p, score, COUNT { (p)<-[:CITES]-(:Publication {corpus: $corpus}) } AS citations
 ORDER BY score * log(10 + citations) DESC, p.id LIMIT $limit
 RETURN p.id AS id, p.title AS title, p.year AS year, citations

@@ -9,13 +9,33 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from citedyn.platform.provenance import digest
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-# A last year with less than this share of the recent yearly output is taken as partly covered.
-PARTIAL_YEAR_SHARE = 0.6
-_STRAY_SHARE = 0.15
-_LARGEST_TAIL = 0.05
+
+def pair(citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
+    """Both ends in one integer, which sorts by citing and then cited."""
+    return citing.astype(np.int64) << 32 | cited
+
+
+def unpair(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+
+
+def distinct(pairs: np.ndarray) -> np.ndarray:
+    pairs = np.sort(pairs)
+    return pairs[np.diff(pairs, prepend=-1) != 0]
+
+
+def adjacency(size: int, citing: np.ndarray, cited: np.ndarray, dtype: type) -> csr_array:
+    """(N, N) with a row for each citing publication. The citations are sorted by citing."""
+    from scipy.sparse import csr_array
+
+    starts = np.zeros(size + 1, dtype=np.int32)
+    np.cumsum(np.bincount(citing, minlength=size), out=starts[1:])
+    return csr_array((np.ones(len(cited), dtype=dtype), cited, starts), shape=(size, size))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +64,13 @@ class Network:
         if np.any(years[1:] < years[:-1]):
             raise ValueError("years must be ascending")
         citing, cited = np.asarray(citing, dtype=np.int64), np.asarray(cited, dtype=np.int64)
-        pairs = (citing << 32 | cited)[(years[cited] <= years[citing]) & (citing != cited)]
-        pairs.sort()
-        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
-        return cls(years, (pairs >> 32).astype(np.int32), pairs.astype(np.int32), partial_year)
+        kept = (years[cited] <= years[citing]) & (citing != cited)
+        return cls(years, *unpair(distinct(pair(citing, cited)[kept])), partial_year)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the years and the citations, which are all that a model is fitted to."""
+        return digest(self.years.data, self.citing.data, self.cited.data)
 
     @property
     def size(self) -> int:
@@ -85,6 +108,11 @@ class Network:
         """(N,) citations made."""
         return np.bincount(self.citing, minlength=self.size)
 
+    @cached_property
+    def linked(self) -> np.ndarray:
+        """(N,) whether each cites or is cited."""
+        return np.asarray(self.citations + self.references > 0)
+
     def size_by(self, year: int) -> int:
         """How many publications have appeared by the end of a year."""
         return int(np.searchsorted(self.years, np.int32(year), side="right"))
@@ -102,13 +130,7 @@ class Network:
         return Network(self.years[:size], self.citing[:edges], self.cited[:edges], partial_year)
 
     def adjacency(self, dtype: type = np.float32) -> csr_array:
-        """(N, N) with a row for each citing publication."""
-        from scipy.sparse import csr_array
-
-        starts = np.zeros(self.size + 1, dtype=np.int32)
-        np.cumsum(self.references, out=starts[1:])
-        ones: np.ndarray = np.ones(self.citation_count, dtype=dtype)
-        return csr_array((ones, self.cited, starts), shape=(self.size, self.size))
+        return adjacency(self.size, self.citing, self.cited, dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,19 +148,3 @@ class Volumes:
         """The true volumes of a corpus, or of its years after a cutoff."""
         start = 0 if after is None else network.size_by(after)
         return cls(network.years[start:], network.references[start:])
-
-
-def find_partial_year(years: np.ndarray) -> int | None:
-    """The year from which coverage ends: it has far fewer publications than the three before it,
-    and any later year has only strays, such as forthcoming or misdated works."""
-    if len(years) == 0:
-        return None
-    first = int(np.quantile(years, 1 - _LARGEST_TAIL)) - 3
-    counts = np.bincount(years[years >= first] - first)
-    for index in range(3, len(counts)):
-        usual = float(np.median(counts[index - 3 : index]))
-        beyond_chance = usual - counts[index] > 3 * np.sqrt(usual)
-        has_ended = counts[index + 1 :].max(initial=0) < _STRAY_SHARE * usual
-        if counts[index] < PARTIAL_YEAR_SHARE * usual and beyond_chance and has_ended:
-            return first + index
-    return None

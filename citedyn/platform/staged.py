@@ -6,11 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-from pyarrow import parquet
-
-from citedyn.platform.network import Network
 
 SYSTEM_LABELS = {"science": "Paper", "law": "Case", "patents": "Patent"}
 
@@ -74,26 +70,3 @@ class Staged:
     sources: Path | None = None
     report: dict[str, Any] = field(default_factory=dict)
     unresolved: Path | None = None
-
-
-def stage_arrays(network: Network, folder: Path, described: pd.DataFrame | None = None) -> Staged:
-    """Stage a simulated corpus. `described` has ids, titles and so on, by position."""
-    ordinals = np.arange(network.size)
-    columns = {
-        "id": np.char.zfill(ordinals.astype(str), len(str(network.size))),
-        **({} if described is None else dict(described.items())),
-        "ordinal": ordinals,
-        "year": network.years,
-    }
-    publications = [
-        pa.array(columns[column.name], column.type, from_pandas=True)
-        if column.name in columns
-        else pa.nulls(network.size, column.type)
-        for column in PUBLICATIONS
-    ]
-    staged = Staged(folder / "publications.parquet", folder / "citations.parquet")
-    parquet.write_table(pa.table(publications, schema=PUBLICATIONS), staged.publications)
-    parquet.write_table(
-        pa.table([network.citing, network.cited], schema=CITATIONS), staged.citations
-    )
-    return staged

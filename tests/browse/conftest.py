@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import citedyn
-from citedyn.api.browsing import explorer_app
+from citedyn.platform.views.explorer.app import create_app
 from tests.browse.small import CITATIONS, PUBLICATIONS, SOURCES
 
 _ADD_SOURCES = """
@@ -31,7 +31,7 @@ def analysed(load_graph, bare):
 
 @pytest.fixture(scope="package")
 def client():
-    return explorer_app().test_client()
+    return create_app().test_client()
 
 
 @pytest.fixture(scope="package")

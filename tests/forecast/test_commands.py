@@ -9,7 +9,7 @@ import pytest
 
 import citedyn
 from citedyn.errors import CitedynError, MissingStepError
-from citedyn.platform.forecast import saved
+from citedyn.platform import saved
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.models.hawkes import Hawkes
 from tests.models.graphs import volumes

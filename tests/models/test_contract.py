@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 import torch
+from citedyn.platform.graph.schema import DERIVED
 from hypothesis import given, settings
 
 from citedyn.errors import CitedynError
-from citedyn.platform.graph.schema import DERIVED
 from citedyn.platform.models import MODEL_NAMES, model_class
 from citedyn.platform.models.storage import load_model, save_model
 from citedyn.platform.network import Network, Volumes

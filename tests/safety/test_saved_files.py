@@ -10,7 +10,7 @@ from pyarrow import parquet
 
 from citedyn import CitedynError
 from citedyn.archives import DamagedFileError, read_archive, write_archive
-from citedyn.platform.forecast.saved import read_result, result_origin, save_result
+from citedyn.platform.saved import read_result, result_origin, save_result
 
 GROUPS = [
     pa.table({"id": ["a", "b"], "expected": [1.5, 2.5]}),

@@ -15,13 +15,13 @@ from citedyn.platform.network import Network
 from citedyn.platform.stats import comparison, curves, findings
 from citedyn.platform.stats.exponents import fit_attachment, fit_power_law
 from citedyn.platform.stats.growth import growth_curves, growth_summary
-from citedyn.platform.stats.timelines import Timelines
+from citedyn.platform.stats.yearly import YearlyCitations
 from tests.data import needs_data
 from tests.stats import reference
 from tests.stats.reference import corpora
 
 # A and B of 2000; C of 2001 cites A; D and E of 2002 cite A, and E also B and C.
-SMALL = Timelines.of(
+SMALL = YearlyCitations.of(
     Network.from_edges([2000, 2000, 2001, 2002, 2002], [2, 3, 4, 4, 4], [0, 0, 0, 1, 2])
 )
 
@@ -46,7 +46,7 @@ def test_curves_on_paper():
 def test_spectrum_on_paper():
     cited = np.repeat(range(5), [1, 2, 7, 3, 1])
     network = Network.from_edges([*range(1990, 1995), *[1995] * 14], range(5, 19), cited)
-    spectrum = curves.cited_year_spectrum(Timelines.of(network))
+    spectrum = curves.cited_year_spectrum(YearlyCitations.of(network))
     assert spectrum["citations"].tolist() == [1, 2, 7, 3, 1, 0]
     assert_allclose(spectrum["excess"], [np.nan, np.nan, 5, 1, np.nan, np.nan])
 
@@ -66,7 +66,7 @@ def test_attachment_counts_every_publication_year(network):
             held = sum(counts[:age])
             bins[((held + 1) ** 3).bit_length()].append((held, counts[age]))
     expected = [(*np.mean(rows, axis=0), len(rows)) for _, rows in sorted(bins.items())]
-    found = curves.attachment_curve(Timelines.of(network))
+    found = curves.attachment_curve(YearlyCitations.of(network))
     assert_allclose(
         found[["citations", "mean", "publication_years"]], np.reshape(expected, (-1, 3))
     )
@@ -79,7 +79,7 @@ def test_aging_follows_equation_6(network, level):
         years = sorted(network.citation_years[network.cited == work])
         if len(years) > level and years[level] <= network.last_complete_year:
             weights[years[level] - born] += 1 / made[years[level]]
-    found = curves.aging_function(Timelines.of(network), [level])
+    found = curves.aging_function(YearlyCitations.of(network), [level])
     expected = [weights[age] / weights.total() for age in range(max(weights, default=-1) + 1)]
     assert_allclose(found["probability"], expected)
 
@@ -87,7 +87,7 @@ def test_aging_follows_equation_6(network, level):
 @needs_data
 @pytest.mark.parametrize(("name", "levels"), [("hepth", [25, 50, 100]), ("vis", [2, 4, 8])])
 def test_aging_levels_are_scaled_down_for_small_corpora(name, levels):
-    assert curves.aging_levels(Timelines.of(read_corpus(name)[0])) == levels
+    assert curves.aging_levels(YearlyCitations.of(read_corpus(name)[0])) == levels
 
 
 def _growth(publications, lengths, last_complete=3000):
@@ -189,7 +189,7 @@ def test_the_attachment_exponent_is_recovered_under_inflation(exponent):
         edges.append([500 * year + rng.integers(500, size=len(cited)), cited])
         held += np.bincount(cited, minlength=len(years))
     network = Network.from_edges(years, *np.hstack(edges))
-    fit = fit_attachment(curves.attachment_curve(Timelines.of(network)))
+    fit = fit_attachment(curves.attachment_curve(YearlyCitations.of(network)))
     assert fit["exponent"] == pytest.approx(exponent, abs=0.05)
     assert fit["offset"] == pytest.approx(3, abs=0.6)
 

@@ -17,7 +17,7 @@ from citedyn.platform.network import Network
 from citedyn.platform.stats import blocks, disruption, measures
 from citedyn.platform.stats.main_path import find_main_path
 from citedyn.platform.stats.pairs import strongest_pairs
-from citedyn.platform.stats.timelines import Timelines
+from citedyn.platform.stats.yearly import YearlyCitations
 from tests.stats import reference
 from tests.stats.reference import cited_once, corpora
 
@@ -39,26 +39,26 @@ def test_examples_in_docstrings(module):
     ],
 )
 def test_beauty_on_paper(history, expected):
-    assert measures.beauty(Timelines.of(cited_once(history)))[0] == pytest.approx(expected)
+    assert measures.beauty(YearlyCitations.of(cited_once(history)))[0] == pytest.approx(expected)
 
 
 @given(corpora())
 def test_beauty_and_windows_follow_their_definitions(network):
-    timelines = Timelines.of(network)
+    yearly = YearlyCitations.of(network)
     histories = [reference.history(network, work) for work in range(network.size)]
-    assert_allclose(measures.beauty(timelines), list(map(reference.beauty, histories)), atol=1e-9)
+    assert_allclose(measures.beauty(yearly), list(map(reference.beauty, histories)), atol=1e-9)
     c5 = [
         sum(counts[:6]) if year + 5 <= network.last_complete_year else np.nan
         for counts, year in zip(histories, network.years, strict=True)
     ]
-    assert_allclose(measures.citations_within(timelines, 5), c5)
+    assert_allclose(measures.citations_within(yearly, 5), c5)
 
 
 def test_c5_waits_for_a_partly_covered_year():
     whole = cited_once([1, 0, 0, 0, 0, 2])
     partial = Network(whole.years, whole.citing, whole.cited, partial_year=2005)
-    assert measures.citations_within(Timelines.of(whole), 5)[0] == 3
-    assert np.isnan(measures.citations_within(Timelines.of(partial), 5)[0])
+    assert measures.citations_within(YearlyCitations.of(whole), 5)[0] == 3
+    assert np.isnan(measures.citations_within(YearlyCitations.of(partial), 5)[0])
 
 
 def test_disruption_on_paper():

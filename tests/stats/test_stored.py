@@ -18,7 +18,7 @@ from citedyn.platform.graph.pull import pull
 from citedyn.platform.graph.store import connect
 from citedyn.platform.network import Network
 from citedyn.platform.stats import curves
-from citedyn.platform.stats.timelines import Timelines
+from citedyn.platform.stats.yearly import YearlyCitations
 from tests.stats import reference
 
 SIZE = 300
@@ -115,12 +115,12 @@ def test_components_and_communities_are_numbered_by_size(load_graph, name):
 def test_stored_and_simulated_corpora_are_measured_alike(random, exclude):
     with hold_corpus(random) as stored:
         corpus = pull(stored, exclude).corpus
-    timelines = Timelines.of(corpus)
+    yearly = YearlyCitations.of(corpus)
     expected = {
-        "degrees": curves.degree_distribution(timelines),
-        "attachment": curves.attachment_curve(timelines),
-        "aging": curves.aging_function(timelines, curves.aging_levels(timelines)),
-        "spectrum": curves.cited_year_spectrum(timelines),
+        "degrees": curves.degree_distribution(yearly),
+        "attachment": curves.attachment_curve(yearly),
+        "aging": curves.aging_function(yearly, curves.aging_levels(yearly)),
+        "spectrum": curves.cited_year_spectrum(yearly),
     }
     for name, table in expected.items():
         assert_frame_equal(citedyn.pattern(random, name, exclude=exclude)[table.columns], table)

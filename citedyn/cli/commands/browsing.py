@@ -34,7 +34,7 @@ def browse(
 def bloom(
     out: Annotated[Path | None, Option(help="The .json file to write. Default: print it.")] = None,
     colour_by: Annotated[
-        str | None, Option(help="ccm_fitness, beauty, ltcm_fitness or hawkes_fitness.")
+        str | None, Option(help="A property that `top` ranks by, such as beauty.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

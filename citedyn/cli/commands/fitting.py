@@ -61,7 +61,7 @@ def fit(
         checkpoint_seconds=checkpoint_seconds,
     )
     result = citedyn.fit(
-        corpus, model, until=until, exclude=exclude or (), seed=seed, device=device, **settings
+        corpus, model, until=until, exclude=exclude, seed=seed, device=device, **settings
     )
     if result:  # under torchrun, only the first process has one
         emit_record(result, as_json)

@@ -5,13 +5,13 @@ from typing import Annotated, Any
 import typer
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Device, Exclude, Limit, Out, Seed, Until
-from citedyn.cli.output import emit, print_table
+from citedyn.cli.options import AsJson, CorpusName, Device, Exclude, Limit, Out, Seed, Until, Where
+from citedyn.cli.output import emit
 from citedyn.progress import notify
 
 app = typer.Typer()
 
-_NAMES = "default, zero, recent, pam, ltcm, hawkes or ccm"
+_NAMES = "default, zero, recent, or a model of `fit`"
 Years = Annotated[int, typer.Option(min=1, metavar="H", help="How many years after the cutoff.")]
 Forecaster = Annotated[str, typer.Option(help=f"{_NAMES}.")]
 Published = Annotated[
@@ -28,6 +28,7 @@ def forecast(
         list[str] | None, typer.Argument(metavar="[ID]...", help="Default: all.")
     ] = None,
     published: Published = None,
+    where: Where = None,
     until: Until = None,
     model: Forecaster = "default",
     level: Level = 0.8,
@@ -41,12 +42,14 @@ def forecast(
 
     The cutoff is the last complete year unless --until gives another.
     """
-    options = _options(years, until, level, exclude, device, seed, model=model, published=published)
+    options = _options(
+        years, until, level, exclude, device, seed, model=model, published=published, where=where
+    )
     if ids or as_json or out:
         emit(citedyn.forecast(corpus, ids or (), **options), as_json, out)
     else:
         top = citedyn.prospects(corpus, **options)
-        print_table(top, f"The most new citations expected in {years} years")
+        emit(top, title=f"The most new citations expected in {years} years")
         notify("For a forecast year by year, give IDs, --out or --json.")
 
 
@@ -57,6 +60,7 @@ def prospects(
     kind: Annotated[str, typer.Option(help="top or awakenings.")] = "top",
     limit: Limit = 20,
     published: Published = None,
+    where: Where = None,
     until: Until = None,
     model: Forecaster = "default",
     level: Level = 0.8,
@@ -67,7 +71,9 @@ def prospects(
     out: Out = None,
 ) -> None:
     """Rank the publications likely to be cited most, or dormant ones likely to wake."""
-    options = _options(years, until, level, exclude, device, seed, model=model, published=published)
+    options = _options(
+        years, until, level, exclude, device, seed, model=model, published=published, where=where
+    )
     emit(citedyn.prospects(corpus, kind, limit=limit, **options), as_json, out)
 
 
@@ -108,14 +114,19 @@ def backtest(
     for name in (column[:-4] for column in scores.columns if column.endswith("_low")):
         cells = zip(scores[name], scores[f"{name}_low"], scores[f"{name}_high"], strict=True)
         shown[name.removesuffix("_error")] = [f"{v:.2f} ±{(b - a) / 2:.2f}" for v, a, b in cells]
-    print_table(
-        shown, f"{scores['publications'].iloc[0]:,} publications, {until + 1} to {until + years}"
+    shown.attrs = scores.attrs
+    emit(
+        shown,
+        title=f"{scores['publications'].iloc[0]:,} publications, {until + 1} to {until + years}",
     )
-    notify("Total, annual, top10 and top5 are errors. ± is half of a 95% bootstrap interval.")
+    notify(
+        "Total, annual, top10 and top5 are errors. Behind best is the paired difference in total "
+        "error. ± is half of a 95% bootstrap interval."
+    )
 
 
 def _options(
     years: int, until: Until, level: float, exclude: Exclude, device: str, seed: int, **more: Any
 ) -> dict[str, Any]:
     shared = {"years": years, "until": until, "level": level, "device": device, "seed": seed}
-    return {**shared, "exclude": exclude or (), **more}
+    return {**shared, "exclude": exclude, **more}

@@ -6,7 +6,7 @@ import typer
 
 import citedyn
 from citedyn.cli.commands.forecasting import Level
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId, Until
+from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId, Until, Where
 from citedyn.cli.output import emit, emit_record, print_json
 
 app = typer.Typer()
@@ -20,13 +20,19 @@ def breakthroughs(
     false_discoveries: Annotated[
         float, typer.Option(help="The share of those marked that may be luck.")
     ] = 0.05,
+    where: Where = None,
     exclude: Exclude = None,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """Find young publications with more citations than luck explains."""
     found = citedyn.breakthroughs(
-        corpus, limit=limit, until=until, false_discoveries=false_discoveries, exclude=exclude or ()
+        corpus,
+        limit=limit,
+        until=until,
+        false_discoveries=false_discoveries,
+        where=where,
+        exclude=exclude,
     )
     emit(found, as_json, out)
 
@@ -41,13 +47,15 @@ def same_fitness(
     as_json: AsJson = False,
 ) -> None:
     """Give the chance that two publications share a fitness."""
-    verdict = citedyn.same_fitness(corpus, first, second, until=until, exclude=exclude or ())
+    verdict = citedyn.same_fitness(corpus, first, second, until=until, exclude=exclude)
     if as_json:
         print_json(verdict)
         return
     import pandas as pd
 
-    emit(pd.DataFrame(verdict["publications"]))
+    table = pd.DataFrame(verdict["publications"])
+    table.attrs["notes"] = verdict["notes"]
+    emit(table)
     emit_record(
         {
             "chance that they share a fitness": verdict["chance"],
@@ -71,7 +79,7 @@ def impact_factor(
 ) -> None:
     """Forecast next year's five-year impact factor of venues, with margins."""
     found = citedyn.impact_factor(
-        corpus, venues or (), limit=limit, until=until, level=level, exclude=exclude or ()
+        corpus, venues or (), limit=limit, until=until, level=level, exclude=exclude
     )
     emit(found, as_json, out)
 
@@ -82,7 +90,9 @@ def timeliness(
     groups: Annotated[
         list[str] | None, typer.Argument(metavar="[GROUP]...", help="Show these year by year.")
     ] = None,
-    by: Annotated[str, typer.Option(help="field, venue or community.")] = "field",
+    by: Annotated[
+        str, typer.Option(help="field, venue, community or a column of your own.")
+    ] = "field",
     min_publications: Annotated[int, typer.Option(min=1, help="Rank no smaller year.")] = 10,
     limit: Limit = 20,
     until: Until = None,
@@ -98,6 +108,6 @@ def timeliness(
         min_publications=min_publications,
         limit=limit,
         until=until,
-        exclude=exclude or (),
+        exclude=exclude,
     )
     emit(found, as_json, out)

@@ -7,12 +7,19 @@ import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson
+from citedyn.cli.options import AsJson, CompleteThrough, CoveredFrom
 from citedyn.cli.output import emit_record, print_json
 from citedyn.loaders import FORMATS
 from citedyn.progress import notify
 
 app = typer.Typer()
+
+_OF_ADDITIONS = (
+    "publications_added",
+    "publications_corrected",
+    "citations_added",
+    "linked_earlier_references",
+)
 
 
 def _slice(help: str, metavar: str = "NAME") -> Any:
@@ -43,6 +50,11 @@ def load(
     replace: Annotated[
         bool, Option("--replace", help="Replace that corpus, once the new one is complete.")
     ] = False,
+    add: Annotated[
+        bool, Option("--add", help="Merge new and corrected records into that corpus.")
+    ] = False,
+    covered_from: CoveredFrom = None,
+    complete_through: CompleteThrough = None,
     dry_run: Annotated[
         bool, Option("--dry-run", help="Print the load report and the disk needed; store nothing.")
     ] = False,
@@ -78,6 +90,9 @@ def load(
             corpus=corpus,
             system=system,
             replace=replace,
+            add=add,
+            covered_from=covered_from,
+            complete_through=complete_through,
             dry_run=dry_run,
             years=years,
             field=field,
@@ -98,7 +113,10 @@ def load(
         if dry_run:
             _show(refusal.report, "Found", as_json)
         raise
-    _show(result, "Would load" if dry_run else f"Loaded {corpus}:", as_json)
+    verb = "Would load" if dry_run else f"{corpus} now has" if add else f"Loaded {corpus}:"
+    _show(result, verb, as_json)
+    if result["strays"] or result["partial_year"]:
+        notify("To overrule those years, state --covered-from or --complete-through.")
     if not dry_run and not as_json:
         notify(f"Next: citedyn stats {corpus}")
 
@@ -109,15 +127,20 @@ def _show(report: dict[str, Any], verb: str, as_json: bool) -> None:
     if as_json:
         print_json(report)
         return
-    lines: dict[str, Any] = {}
+    lines: dict[str, Any] = {name.replace("_", " "): report.get(name) for name in _OF_ADDITIONS}
     if report["first_year"]:
-        lines["years"] = f"{report['first_year']} to {report['last_year']}"
+        lines["years"] = report.get("coverage", f"{report['first_year']} to {report['last_year']}")
     if "columns" in report:
         lines["columns"] = ", ".join(f"{ours} = {its}" for ours, its in report["columns"].items())
+    own, renamed = report.get("own_columns", {}), report.get("renamed_columns", {})
+    lines["your columns"] = ", ".join(f"{name} ({kind})" for name, kind in own.items()) or None
+    lines["renamed"] = ", ".join(f"{old} to {new}" for old, new in renamed.items()) or None
+    lines["columns not kept"] = ", ".join(report.get("ignored_columns", ())) or None
     lines["sources"] = report.get("sources")
+    lines["references kept for --add"] = report.get("unresolved") or None
     for name, count in report["counts"].items():
         places = (
-            f"{example['file']}{row}: {example['value']}"
+            f"{example['file']}{row}: {example['value']}" if example["file"] else example["value"]
             for example in report["examples"].get(name, [])[:2]
             for row in [f" row {example['row']}" if example["row"] else ""]
         )

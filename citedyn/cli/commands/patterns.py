@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out
+from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, Where
 from citedyn.cli.output import emit, emit_record
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def pattern(
     out: Out = None,
 ) -> None:
     """Give the table behind one curve, and what was fitted to it."""
-    table = citedyn.pattern(corpus, name, citations=citations or (), exclude=exclude or ())
+    table = citedyn.pattern(corpus, name, citations=citations or (), exclude=exclude)
     emit(table, as_json, out)
     if table.attrs["fit"] and not as_json:
         emit_record(table.attrs["fit"], title="\nFit")
@@ -42,13 +42,14 @@ def pattern(
 @app.command(rich_help_panel="Analyse")
 def beauties(
     corpus: CorpusName,
+    where: Where = None,
     exclude: Exclude = None,
     limit: Limit = 20,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """List sleeping beauties, when they awoke, and the works that woke them."""
-    table = citedyn.beauties(corpus, exclude=exclude or (), limit=limit)
+    table = citedyn.beauties(corpus, where=where, exclude=exclude, limit=limit)
     emit(table if as_json or out else with_named_wakers(table), as_json, out)
 
 
@@ -65,26 +66,28 @@ def with_named_wakers(table: "pd.DataFrame", most: int | None = None) -> "pd.Dat
 def cocited(
     corpus: CorpusName,
     id: OneOrAll = None,
+    where: Where = None,
     exclude: Exclude = None,
     limit: Limit = 20,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """List the works most often cited together."""
-    emit(citedyn.cocited(corpus, id, exclude=exclude or (), limit=limit), as_json, out)
+    emit(citedyn.cocited(corpus, id, where=where, exclude=exclude, limit=limit), as_json, out)
 
 
 @app.command(rich_help_panel="Analyse")
 def coupled(
     corpus: CorpusName,
     id: OneOrAll = None,
+    where: Where = None,
     exclude: Exclude = None,
     limit: Limit = 20,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """List the works that share the most references."""
-    emit(citedyn.coupled(corpus, id, exclude=exclude or (), limit=limit), as_json, out)
+    emit(citedyn.coupled(corpus, id, where=where, exclude=exclude, limit=limit), as_json, out)
 
 
 @app.command("main-path", rich_help_panel="Analyse")
@@ -92,4 +95,4 @@ def main_path(
     corpus: CorpusName, exclude: Exclude = None, as_json: AsJson = False, out: Out = None
 ) -> None:
     """List the chain of citations that carries most paths through the corpus."""
-    emit(citedyn.main_path(corpus, exclude=exclude or ()), as_json, out)
+    emit(citedyn.main_path(corpus, exclude=exclude), as_json, out)

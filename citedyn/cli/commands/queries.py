@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId
+from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId, Where
 from citedyn.cli.output import emit, emit_record, plain, print_json, print_table
 from citedyn.progress import notify
 
@@ -43,12 +43,13 @@ def _sparkline(history: list[dict[str, int]]) -> str | None:
 def search(
     corpus: CorpusName,
     text: Annotated[str, Argument(help="An id, or words of the title or authors.")],
+    where: Where = None,
     limit: Limit = 20,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """Find publications by title, author or id."""
-    emit(citedyn.search(corpus, text, limit=limit), as_json, out)
+    emit(citedyn.search(corpus, text, where=where, limit=limit), as_json, out)
 
 
 @app.command(rich_help_panel="Explore")
@@ -59,13 +60,21 @@ def neighbours(
     direction: Annotated[str, Option(help="in (citing works), out (references) or both.")] = "both",
     since: Since = None,
     until: UpTo = None,
+    where: Where = None,
     limit: Limit = 50,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """List what a publication cites and is cited by, the most cited first."""
     found = citedyn.neighbours(
-        corpus, id, hops=hops, direction=direction, since=since, until=until, limit=limit
+        corpus,
+        id,
+        hops=hops,
+        direction=direction,
+        since=since,
+        until=until,
+        where=where,
+        limit=limit,
     )
     emit(found, as_json, out)
     if left_out := found.attrs["left_out"]:
@@ -76,27 +85,33 @@ def neighbours(
 def similar(
     corpus: CorpusName,
     id: PublicationId,
+    where: Where = None,
     limit: Limit = 10,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """List the nearest publications in the CCM's knowledge space."""
-    emit(citedyn.similar(corpus, id, limit=limit), as_json, out)
+    emit(citedyn.similar(corpus, id, where=where, limit=limit), as_json, out)
 
 
 @app.command(rich_help_panel="Explore")
 def top(
     corpus: CorpusName,
-    by: Annotated[str, Option(help="A property, such as beauty or ccm_fitness.")] = "citations",
+    by: Annotated[
+        str, Option(help="A property such as beauty, or a column of your own.")
+    ] = "citations",
     since: Since = None,
     until: UpTo = None,
     exclude: Exclude = None,
+    where: Where = None,
     limit: Limit = 20,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
-    """Rank publications by a statistic or a fitted value."""
-    ranked = citedyn.top(corpus, by, since=since, until=until, exclude=exclude or (), limit=limit)
+    """Rank publications by a statistic, a fitted value or a column of your own."""
+    ranked = citedyn.top(
+        corpus, by, since=since, until=until, where=where, exclude=exclude, limit=limit
+    )
     emit(ranked, as_json, out)
 
 

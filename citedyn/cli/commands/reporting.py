@@ -25,7 +25,7 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """Write a report of citation patterns and models, as one file that opens offline."""
-    panels = citedyn.report(corpora, out, exclude=exclude or (), seed=seed, device=device)
+    panels = citedyn.report(corpora, out, exclude=exclude, seed=seed, device=device)
     shown = int(panels["shown"].sum())
     notify(f"Wrote {out}: {shown} panels, and the reasons why {len(panels) - shown} are left out.")
     if as_json:

@@ -65,7 +65,7 @@ def simulate(
         growth=growth,
         placement=placement,
         exact=exact,
-        exclude=exclude or (),
+        exclude=exclude,
         seed=seed,
         device=device,
         **given(dimensions=dimensions, c0=c0, aging=aging, fitness=fitness),

@@ -1,4 +1,4 @@
-"""stats"""
+"""stats, measures"""
 
 from typing import Annotated, Any
 
@@ -6,10 +6,12 @@ import typer
 
 import citedyn
 from citedyn.cli.commands.patterns import with_named_wakers
-from citedyn.cli.options import AsJson, CorpusName, Exclude
-from citedyn.cli.output import emit_record, print_json, print_table
+from citedyn.cli.options import AsJson, CorpusName, Exclude, Out, Where
+from citedyn.cli.output import emit, emit_record, print_json, print_table
 
 app = typer.Typer()
+
+Window = Annotated[int, typer.Option(min=1, help="Years that count for disruption.")]
 
 _SOURCE_TABLES = {
     "origins": "Ref-sources by origin",
@@ -21,12 +23,12 @@ _SOURCE_TABLES = {
 @app.command(rich_help_panel="Analyse")
 def stats(
     corpus: CorpusName,
-    window: Annotated[int, typer.Option(min=1, help="Years that count for disruption.")] = 5,
+    window: Window = 5,
     exclude: Exclude = None,
     as_json: AsJson = False,
 ) -> None:
     """Compute statistics, write them to the nodes, and summarise the corpus."""
-    result = citedyn.stats(corpus, window=window, exclude=exclude or ())
+    result = citedyn.stats(corpus, window=window, exclude=exclude)
     if as_json:
         print_json(result)
         return
@@ -40,9 +42,23 @@ def stats(
             print_table(result["sources"][name], f"\n{heading}")
 
 
+@app.command(rich_help_panel="Analyse")
+def measures(
+    corpus: CorpusName,
+    window: Window = 5,
+    where: Where = None,
+    exclude: Exclude = None,
+    as_json: AsJson = False,
+    out: Out = None,
+) -> None:
+    """Give every publication's statistics as a table, and write nothing to the graph."""
+    emit(citedyn.measures(corpus, window=window, where=where, exclude=exclude), as_json, out)
+
+
 def _findings(result: dict[str, Any]) -> dict[str, str | None]:
     from citedyn.platform.stats.findings import FINDINGS
 
     lines = {name: say(result[name]) for name, say in FINDINGS.items() if result[name]}
-    listed = {name: ", ".join(result[name]) for name in ("excluded", "written", "skipped")}
-    return {name: text or None for name, text in (lines | listed).items()}
+    listed = {name: ", ".join(result[name]) for name in ("excluded", "written")}
+    lines = {"years": result["coverage"], **lines, **listed}
+    return {name: text or None for name, text in lines.items()}

@@ -1,2 +1,3 @@
-// Claims $name until this transaction is rolled back.
-CREATE (:CitedynLock {name: $name})
+// Claims the $names, in order, until this transaction is rolled back.
+UNWIND $names AS name
+CREATE (:CitedynLock {name: name})

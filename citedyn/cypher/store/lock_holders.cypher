@@ -1,4 +1,4 @@
-// The transactions that hold or await the lock on $name, or with null on any name.
+// The transactions that hold or await the lock on $name, or with null on any name. '*' is all.
 SHOW TRANSACTIONS YIELD transactionId, metaData
-WHERE metaData.citedyn_lock = coalesce($name, metaData.citedyn_lock)
+WHERE metaData.citedyn_lock IN [coalesce($name, metaData.citedyn_lock), '*']
 RETURN transactionId

@@ -43,7 +43,7 @@ def check_forecaster(name: str) -> None:
         )
 
 
-def caveat(task: Task) -> str | None:
+def default_caveat(task: Task) -> str | None:
     """What a user of the default forecaster should know about this history."""
     if not _can_learn(task):
         return (

@@ -1,20 +1,28 @@
 """Neo4j's offline import: many times faster than Cypher, but it replaces the whole store."""
 
+import re
+import shutil
+from collections.abc import Mapping
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import pyarrow as pa
+from pyarrow import parquet
 
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
 from citedyn.platform.graph.managed.server import DATABASE, ManagedServer
 from citedyn.platform.graph.store import Store
-from citedyn.platform.staged import SYSTEM_LABELS, Staged
+from citedyn.platform.graph.value_types import import_type
+from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
 from citedyn.progress import progress
 
 # Below this, stopping and starting the server costs more than the import saves.
 BULK_CITATIONS = 1_000_000
 _LIST_SEPARATOR = "\x1f"
+_NOT_IN_A_HEADER = re.compile(r'[{}:()"\\\x00-\x1f]|^\s|\s$')
 
 
 class _StoreChangedError(Exception):
@@ -26,6 +34,8 @@ def try_bulk_import(store: Store, staged: Staged, record: dict[str, Any]) -> boo
     server = store.server
     if server is None or record["citations"] < BULK_CITATIONS:
         return False
+    if any(_NOT_IN_A_HEADER.search(column.name) for column in _own_columns(staged)):
+        return False
     with server.exclusive():
         written = _logged_bytes(server)
         if not _is_unused(store, record["name"]):
@@ -35,12 +45,41 @@ def try_bulk_import(store: Store, staged: Staged, record: dict[str, Any]) -> boo
                 if _logged_bytes(server) != written:
                     raise _StoreChangedError
                 server.installation.admin(spare, *write_import_files(spare, staged, record))
+                keep_unresolved(staged, spare / "data" / "models", record)
         except _StoreChangedError:
             raise CitedynError(
                 "Another program wrote to the database as the import began, so the import was "
                 "called off. Run the same command again."
             ) from None
     return True
+
+
+def keep_unresolved(staged: Staged, models: Path, record: Mapping[str, Any]) -> None:
+    """Put the references that found no target in the corpus's folder, for a later addition."""
+    if staged.unresolved:
+        (models / record["label"]).mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(staged.unresolved, models / record["label"] / record["unresolved_file"])
+
+
+def _own_columns(staged: Staged) -> list[pa.Field]:
+    schema = parquet.read_schema(staged.publications)
+    return [column for column in schema if column.name not in PUBLICATIONS.names]
+
+
+def _selected(place: int, column: pa.Field) -> str:
+    """SQL for a user's column, by its place in the file, under the header that gives its type."""
+    is_list = pa.types.is_list(column.type)
+    kind, value = (
+        column.type.value_type if is_list else column.type,
+        "x" if is_list else f"#{place}",
+    )
+    if pa.types.is_timestamp(kind):
+        value = f"strftime({value}, '%Y-%m-%dT%H:%M:%S.%f{'Z' if kind.tz else ''}')"
+    elif pa.types.is_floating(kind):
+        value = f"replace({value}::VARCHAR, 'inf', 'Infinity')"
+    if is_list:
+        value = f"nullif(array_to_string([{value} FOR x IN #{place}], $separator), '')"
+    return f'{value} AS "{column.name}:{import_type(column.type)}"'
 
 
 def _is_unused(store: Store, name: str) -> bool:
@@ -65,11 +104,14 @@ def write_import_files(home: Path, staged: Staged, record: dict[str, Any]) -> li
             except duckdb.IOException as error:
                 raise CitedynError(f"{error}. Free some disk space and try again.") from error
 
+        engine.execute("SET TimeZone = 'UTC'")
+        own = starmap(_selected, enumerate(_own_columns(staged), len(PUBLICATIONS) + 1))
         write(
             "publications.csv",
-            """SELECT ordinal AS ":ID", $corpus AS corpus, id, year AS "year:int",
+            f"""SELECT ordinal AS ":ID", $corpus AS corpus, id, year AS "year:int",
                       ordinal AS "ordinal:long", date, title, venue, field,
                       nullif(array_to_string(authors, $separator), '') AS "authors:string[]"
+                      {"".join(f", {column}" for column in own)}
                FROM read_parquet($file)""",
             corpus=record["name"],
             separator=_LIST_SEPARATOR,
@@ -83,8 +125,8 @@ def write_import_files(home: Path, staged: Staged, record: dict[str, Any]) -> li
         if staged.sources:
             write(
                 "sources.csv",
-                """SELECT paper AS ":START_ID", source AS ":END_ID", origin,
-                          score AS "score:double" FROM read_parquet($file)""",
+                """SELECT paper AS ":START_ID", source AS ":END_ID", score AS "score:double",
+                          * EXCLUDE (paper, source, score) FROM read_parquet($file)""",
                 file=str(staged.sources),
             )
         columns = _corpus_columns(record)

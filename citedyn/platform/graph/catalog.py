@@ -10,19 +10,17 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from citedyn.cypher import cypher
 from citedyn.errors import CitedynError, NotFoundError
 from citedyn.platform.graph.locks import is_locked, lock
-from citedyn.platform.graph.schema import STORE_FORMAT
 from citedyn.platform.graph.store import Store, connect
-from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored import StoredCorpus, all_corpora
 from citedyn.platform.staged import SYSTEM_LABELS
 from citedyn.progress import notify, progress
 
 
 def list_corpora(store: Store, wait_for: str | None = None) -> list[StoredCorpus]:
     """The ready corpora, after clearing up behind commands that were killed."""
-    corpora = _all_corpora(store)
+    corpora = all_corpora(store)
     unsettled = {
         corpus.name
         for corpus in corpora
@@ -40,13 +38,13 @@ def list_corpora(store: Store, wait_for: str | None = None) -> list[StoredCorpus
             if name == wait_for:
                 raise
             notify(f"Could not clear up {name}: {error}")  # other corpora must stay usable
-    corpora = _all_corpora(store) if unsettled else corpora
+    corpora = all_corpora(store) if unsettled else corpora
     return [corpus for corpus in corpora if corpus.record["state"] == "ready"]
 
 
-def find_corpus(name: str) -> StoredCorpus:
+def find_corpus(name: str, store: Store | None = None) -> StoredCorpus:
     """A corpus to read."""
-    corpora = {corpus.name: corpus for corpus in list_corpora(connect(), wait_for=name)}
+    corpora = {corpus.name: corpus for corpus in list_corpora(store or connect(), wait_for=name)}
     if name not in corpora:
         remedy = f"Choose from: {', '.join(corpora)}" if corpora else "Add one with: citedyn load"
         raise NotFoundError(f"There is no corpus named {name!r}. {remedy}")
@@ -54,24 +52,25 @@ def find_corpus(name: str) -> StoredCorpus:
 
 
 @contextmanager
-def hold_corpus(name: str) -> Iterator[StoredCorpus]:
-    """A corpus to write, or to read in many steps. Other writers wait until the block ends."""
-    with lock(connect(), name):
-        yield find_corpus(name)
+def hold_corpus(name: str, store: Store | None = None) -> Iterator[StoredCorpus]:
+    """A corpus to write. Other writers wait until the block ends."""
+    store = store or connect()
+    with lock(store, name):
+        yield find_corpus(name, store)
 
 
 def drop_corpus(name: str) -> None:
     """Every version of the name goes, even one that cannot be published."""
     store = connect()
     with lock(store, name):
-        for corpus in [c for c in _all_corpora(store) if c.name == name] or [find_corpus(name)]:
+        for corpus in [c for c in all_corpora(store) if c.name == name] or [find_corpus(name)]:
             corpus.write("store/retire")
         settle(store, name)
 
 
 def settle(store: Store, name: str, announce: bool = False) -> None:
     """Bring every version of a name to an end state. The caller holds its lock."""
-    versions = [c for c in _all_corpora(store) if c.name == name and c.record["state"] != "ready"]
+    versions = [c for c in all_corpora(store) if c.name == name and c.record["state"] != "ready"]
     if versions and announce:
         notify(f"Clearing up after an interrupted command on {name}.")
     incoming = [corpus for corpus in versions if corpus.record["state"] == "publishing"]
@@ -82,17 +81,6 @@ def settle(store: Store, name: str, announce: bool = False) -> None:
         _publish(corpus)
     for corpus in outgoing:
         _erase(corpus)
-
-
-def _all_corpora(store: Store) -> list[StoredCorpus]:
-    corpora = [StoredCorpus(store, row["corpus"]) for row in store.rows(cypher("store/corpora"))]
-    for corpus in corpora:
-        if corpus.record["format"] > STORE_FORMAT:
-            raise CitedynError(
-                f"The corpus {corpus.name} has store format {corpus.record['format']}, and this "
-                f"citedyn reads up to {STORE_FORMAT}. Upgrade citedyn. Nothing was changed."
-            )
-    return corpora
 
 
 def _publish(corpus: StoredCorpus) -> None:

@@ -1,6 +1,7 @@
 """What the driver's errors mean for the user, and what to do about each."""
 
 import shutil
+from typing import NamedTuple
 
 from neo4j import GraphDatabase, exceptions
 
@@ -10,7 +11,24 @@ _AGAIN = "Nothing that had finished is lost: run the same command again."
 _FULL_DISK_BYTES = 16 << 20
 
 
-def explain(error: Exception, uri: str, server: ManagedServer | None) -> str:
+class Naming(NamedTuple):
+    """How the user named a server of their own, for remedies that refer to it."""
+
+    address: str
+    login: str
+    alternative: str = ""
+
+
+ENVIRONMENT = Naming(
+    "CITEDYN_NEO4J_URI=",
+    "CITEDYN_NEO4J_USER and CITEDYN_NEO4J_PASSWORD",
+    ", or unset CITEDYN_NEO4J_URI to use the managed server",
+)
+
+
+def explain(
+    error: Exception, uri: str, server: ManagedServer | None, named_by: Naming = ENVIRONMENT
+) -> str:
     message = getattr(error, "message", None) or str(error)
     code = getattr(error, "code", None) or ""
     if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
@@ -19,12 +37,11 @@ def explain(error: Exception, uri: str, server: ManagedServer | None) -> str:
                 f"Neo4j refused the password in {server.password_file}. To get a new one, "
                 "run `citedyn db stop` and delete that file. Your data is kept."
             )
-        return (
-            f"Neo4j at {uri} refused the user or password. "
-            "Check CITEDYN_NEO4J_USER and CITEDYN_NEO4J_PASSWORD."
-        )
+        return f"Neo4j at {uri} refused the user or password. Check {named_by.login}."
     if isinstance(error, exceptions.ConfigurationError):
-        return f"Cannot use CITEDYN_NEO4J_URI={uri}. It should look like bolt://localhost:7687"
+        return f"Cannot use {named_by.address}{uri}. It should look like bolt://localhost:7687"
+    if "ReadOnly" in code:
+        return f"The database at {uri} is read-only, and this command writes to it."
     if "AccessMode" in code:
         return f"The query would change data ({message}). To allow that, add --write."
     if "Forbidden" in code:
@@ -44,8 +61,8 @@ def explain(error: Exception, uri: str, server: ManagedServer | None) -> str:
         if server:
             return f"The Neo4j server stopped during the command. {_AGAIN}"
         return (
-            f"Cannot reach Neo4j at {uri}. Check that it is running and that CITEDYN_NEO4J_URI "
-            "is right, or unset that to use the managed server."
+            f"Cannot reach Neo4j at {uri}. Check that it is running and that the address is "
+            f"right{named_by.alternative}."
         )
     return f"Neo4j could not run the query: {message}"
 

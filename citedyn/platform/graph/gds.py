@@ -15,12 +15,11 @@ from citedyn.errors import CitedynError
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.locks import is_locked
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.stats.measures.base import Structure
 
 if TYPE_CHECKING:
     from graphdatascience import GraphDataScience
     from graphdatascience.graph.graph_api import Graph
-
-GDS_STATISTICS = ("pagerank", "component", "community")
 
 # What is left to spread falls by the damping factor, 0.85, in each round, so this is never reached.
 _MOST_ROUNDS = 1000
@@ -36,7 +35,7 @@ def projection(
     """
     from graphdatascience import GraphDataScience
 
-    store, name = stored.store, f"citedyn_{stored.label}_{uuid4().hex[:8]}"
+    store, name = stored.store, _projection_name(stored)
     with store.explaining():
         gds = GraphDataScience(
             store.driver,
@@ -60,10 +59,7 @@ def read_projected(stored: StoredCorpus, graph: Graph, name: str, nodes: np.ndar
     return np.asarray(np.array(row["values"])[pd.Index(row["nodes"]).get_indexer(nodes)])
 
 
-def network_statistics(
-    stored: StoredCorpus, nodes: np.ndarray
-) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    """The values of GDS_STATISTICS for `nodes`, and a summary. Groups are numbered by size."""
+def gds_structure(stored: StoredCorpus, nodes: np.ndarray) -> Structure:
     links = {"type": "CITES", "orientation": "UNDIRECTED"}
     with projection(stored, {"CITES": {"type": "CITES"}, "LINKS": links}) as (gds, graph):
         ranking = gds.page_rank.mutate(
@@ -76,23 +72,27 @@ def network_statistics(
         leiden = gds.leiden.mutate(
             graph, "community", relationship_types=["LINKS"], random_seed=0, concurrency=1
         )
-        values = {name: read_projected(stored, graph, name, nodes) for name in GDS_STATISTICS}
-    for name in ("component", "community"):
-        values[name] = _numbered_by_size(values[name])
-    components, communities = np.bincount(values["component"]), np.bincount(values["community"])
-    return values, {
-        "pagerank_iterations": ranking.ran_iterations,
-        "components": len(components),
-        "largest_component": int(components[0]),
-        "communities": int((communities > 1).sum()),
-        "largest_community": int(communities[0]),
-        "modularity": leiden.modularity,
-    }
+        pagerank, component, community = (
+            read_projected(stored, graph, name, nodes)
+            for name in ("pagerank", "component", "community")
+        )
+    return Structure(pagerank, component, community, ranking.ran_iterations, leiden.modularity)
 
 
-def _numbered_by_size(groups: np.ndarray) -> np.ndarray:
-    codes, _ = pd.factorize(groups)
-    return np.asarray(np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes])
+def gds_components(stored: StoredCorpus, origin: str | None) -> dict[str, int]:
+    """The size and components of the ref-sources of one origin, or with None of the citations."""
+    name = _projection_name(stored)
+    try:
+        (size,) = stored.rows("source_project", graph=name, origin=origin)
+        (parts,) = stored.rows("source_components", graph=name)
+    finally:
+        stored.rows("source_drop", graph=name)
+    return {**size.data(), **parts.data()}
+
+
+def _projection_name(stored: StoredCorpus) -> str:
+    """Under this prefix, the next projection clears it away should this process be killed."""
+    return f"citedyn_{stored.label}_{uuid4().hex[:8]}"
 
 
 def _abandoned(stored: StoredCorpus) -> list[str]:

@@ -8,37 +8,46 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from neo4j.exceptions import ConstraintError
 from pyarrow import parquet
 
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
-from citedyn.platform.graph.bulk_import import try_bulk_import
+from citedyn.platform.building import covered_report, staged_coverage
+from citedyn.platform.coverage import Stated
+from citedyn.platform.graph.bulk_import import keep_unresolved, try_bulk_import
 from citedyn.platform.graph.catalog import list_corpora, settle
-from citedyn.platform.graph.coverage import year_coverage
+from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import lock
-from citedyn.platform.graph.schema import STORE_FORMAT
 from citedyn.platform.graph.store import Store, connect, in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
+from citedyn.platform.graph.value_types import cypher_type
+from citedyn.platform.graph.writeback import as_parameter
 from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
 from citedyn.progress import progress
 
 _NAME = re.compile(r"\w[\w .-]{0,99}")
-_NODE_BATCH = 10_000
+NODE_BATCH = 10_000
 _EDGE_BATCH = 25_000
 # Lower bounds from Neo4j's record sizes, so that only a hopeless load is refused.
 _LEAST_BYTES_PER_NODE = 120
 _LEAST_BYTES_PER_EDGE = 34
 
+# Stores a staged corpus, given what was stated of its years and when it was read.
+Saver = Callable[[Staged, Stated, int | None], dict[str, Any]]
+
 
 @contextmanager
 def new_corpus(
-    name: str, *, system: str, origin: str, replace: bool = False
-) -> Iterator[Callable[[Staged], dict[str, Any]]]:
+    name: str, *, system: str, origin: str, replace: bool = False, store: Store | None = None
+) -> Iterator[Saver]:
     """Reserve a name before the slow work of staging; yields the function that saves."""
     if not _NAME.fullmatch(name):
         raise CitedynError(
@@ -47,23 +56,44 @@ def new_corpus(
         )
     if system not in SYSTEM_LABELS:
         raise CitedynError(f"There is no system {system!r}. Use {', '.join(SYSTEM_LABELS)}.")
-    store = connect()
+    store = store or connect()
     with lock(store, name):
         settle(store, name, announce=True)
         if not replace and any(corpus.name == name for corpus in list_corpora(store)):
             raise CitedynError(
-                f"The corpus {name} exists already. Choose another name, or add --replace."
+                f"The corpus {name} exists already. Choose another name, or give --replace."
             )
-        yield lambda staged: _save(store, staged, _describe(staged, name, system, origin))
+        naming = {"name": name, "system": system, "origin": origin}
+        yield lambda staged, *years: _save(store, staged, naming | _describe(staged, *years))
 
 
-def _describe(staged: Staged, name: str, system: str, origin: str) -> dict[str, Any]:
+def create_publications(corpus: StoredCorpus, batch: pa.RecordBatch) -> np.ndarray:
+    """Returns their node ids."""
+    standard = {name: batch[name].to_numpy(zero_copy_only=False) for name in PUBLICATIONS.names}
+    names = list(column_types(batch.schema))
+    own = {"names": names, "columns": [as_parameter(batch[name]) for name in names]}
+    return np.array(corpus.write("store/create_publications", **standard, **own)[0]["nodes"], int)
+
+
+def create_links(corpus: StoredCorpus, batch: pa.RecordBatch, nodes: np.ndarray) -> None:
+    """Citations or ref-sources, between ordinals that are positions in `nodes`."""
+    columns = {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names}
+    columns |= {end: nodes[columns[end]] for end in batch.schema.names[:2]}
+    if "citing" in columns:
+        corpus.write("store/create_citations", **columns)
+    else:
+        corpus.write("store/create_sources", **{"sentence": []} | columns)
+
+
+def column_types(schema: pa.Schema) -> dict[str, str]:
+    """The user's own columns among a staged file's."""
+    return {f.name: cypher_type(f.type) for f in schema if f.name not in PUBLICATIONS.names}
+
+
+def _describe(staged: Staged, stated: Stated, read_in: int | None) -> dict[str, Any]:
     """The properties of the `Corpus` node."""
-    label = f"Corpus_{secrets.token_hex(6)}"
+    label, coverage = f"Corpus_{secrets.token_hex(6)}", staged_coverage(staged, stated, read_in)
     return {
-        "name": name,
-        "system": system,
-        "origin": origin,
         "label": label,
         "format": STORE_FORMAT,
         "state": "loading",
@@ -71,8 +101,12 @@ def _describe(staged: Staged, name: str, system: str, origin: str) -> dict[str, 
         "publications": _row_count(staged.publications),
         "citations": _row_count(staged.citations),
         "sources": _row_count(staged.sources),
-        **year_coverage(staged.publications),
-        "report": json.dumps(staged.report),
+        **coverage.facts(),
+        **stated._asdict(),
+        "read_in": read_in,
+        "report": json.dumps(covered_report(staged, coverage)),
+        "columns": json.dumps(column_types(parquet.read_schema(staged.publications))),
+        "unresolved_file": staged.unresolved and f"{UNRESOLVED_PREFIX}first.parquet",
         "finished": [],
         "search_index": f"citedyn_{label}_search",
         "vector_index": f"citedyn_{label}_vector",
@@ -96,9 +130,9 @@ def _save(store: Store, staged: Staged, record: dict[str, Any]) -> dict[str, Any
                 settle(store, name)
             raise
         settle(store, name)
-    shown = ("name", "system", "publications", "citations", "first_year", "last_year")
     return {
-        **{key: record[key] for key in (*shown, "partial_year")},
+        **json.loads(record["report"]),
+        **{key: record[key] for key in ("name", "system", "publications", "citations")},
         "method": "bulk import" if imported else "batched Cypher",
         "seconds": time.perf_counter() - started,
     }
@@ -120,23 +154,17 @@ def _check_disk(store: Store, record: dict[str, Any]) -> None:
 def _load_hidden(corpus: StoredCorpus, staged: Staged) -> None:
     """Create the nodes under the corpus's own label only, then record the swap."""
     corpus.store.write(cypher("store/begin_load"), record=dict(corpus.record))
-    nodes = np.empty(corpus.size, dtype=np.int64)
+    keep_unresolved(staged, corpus.store.models, corpus.record)
+    nodes = np.empty(corpus.record["publications"], dtype=np.int64)
 
-    def create_publications(batch: dict[str, np.ndarray]) -> None:
-        nodes[batch["ordinal"]] = corpus.write("store/create_publications", **batch)[0]["nodes"]
+    def publications(batch: pa.RecordBatch) -> None:
+        nodes[batch["ordinal"].to_numpy()] = create_publications(corpus, batch)
 
-    def create_citations(batch: dict[str, np.ndarray]) -> None:
-        ends = {end: nodes[ordinals] for end, ordinals in batch.items()}
-        corpus.write("store/create_citations", **ends)
-
-    def create_sources(batch: dict[str, np.ndarray]) -> None:
-        ends = {end: nodes[batch[end]] for end in ("paper", "source")}
-        corpus.write("store/create_sources", **{**batch, **ends})
-
-    _each_batch(create_publications, staged.publications, _NODE_BATCH, "Storing publications")
-    _each_batch(create_citations, staged.citations, _EDGE_BATCH, "Storing citations")
+    links = partial(create_links, corpus, nodes=nodes)
+    _each_batch(publications, staged.publications, NODE_BATCH, "Storing publications")
+    _each_batch(links, staged.citations, _EDGE_BATCH, "Storing citations")
     if staged.sources:
-        _each_batch(create_sources, staged.sources, _EDGE_BATCH, "Storing sources")
+        _each_batch(links, staged.sources, _EDGE_BATCH, "Storing sources")
     _check_constraints(corpus)
     if not corpus.write("store/swap"):
         raise CitedynError(
@@ -162,11 +190,10 @@ def _check_constraints(corpus: StoredCorpus) -> None:
 
 
 def _each_batch(
-    work: Callable[[dict[str, np.ndarray]], None], path: Path, size: int, description: str
+    work: Callable[[pa.RecordBatch], None], path: Path, size: int, description: str
 ) -> None:
-    def send(batch: Any) -> int:
-        names = batch.schema.names[: len(PUBLICATIONS)]  # without the user's own columns
-        work({name: batch[name].to_numpy(zero_copy_only=False) for name in names})
+    def send(batch: pa.RecordBatch) -> int:
+        work(batch)
         return len(batch)
 
     with parquet.ParquetFile(path) as file, progress(description, file.metadata.num_rows) as step:

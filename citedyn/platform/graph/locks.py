@@ -1,4 +1,4 @@
-"""One writer for each corpus name.
+"""One writer for each corpus name. Readers take no lock.
 
 The lock is an open transaction that has claimed a unique key and never commits. So it holds
 across machines, leaves nothing in the store, and ends when its holder does.
@@ -19,23 +19,26 @@ _claims: dict[tuple[Store, str, int], Transaction] = {}
 
 
 @contextmanager
-def lock(store: Store, name: str) -> Iterator[None]:
-    """Wait for the name to be free, and hold it. The holder may take it again."""
-    key = (store, name, get_ident())
-    if key in _claims:
+def lock(store: Store, *names: str) -> Iterator[None]:
+    """Wait for the names to be free, and hold them. The holder may take them again."""
+    wanted = sorted(name for name in names if (store, name, get_ident()) not in _claims)
+    if not wanted:
         yield
         return
-    if is_locked(store, name):
-        notify(f"Waiting for another citedyn command that is writing {name}.")
+    one = wanted[0] if len(wanted) == 1 else None
+    if is_locked(store, one):
+        notify(f"Waiting for another citedyn command that is writing {one or 'a corpus'}.")
     store.run(cypher("store/lock_constraint"))
     with store.session(write=True) as session:  # closing it rolls the claim back
-        claim = session.begin_transaction(metadata={"citedyn_lock": name}, timeout=0)
-        claim.run(cypher("store/lock"), name=name).consume()
-        _claims[key] = claim
+        claim = session.begin_transaction(metadata={"citedyn_lock": one or "*"}, timeout=0)
+        claim.run(cypher("store/lock"), names=wanted).consume()
+        keys = [(store, name, get_ident()) for name in wanted]
+        _claims.update(dict.fromkeys(keys, claim))
         try:
             yield
         finally:
-            del _claims[key]
+            for key in keys:
+                del _claims[key]
 
 
 def confirm_lock(store: Store, name: str) -> None:

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -19,7 +19,8 @@ from neo4j.exceptions import DriverError, Neo4jError
 from citedyn import settings
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
-from citedyn.platform.graph.failures import explain
+from citedyn.platform.frames import to_frame
+from citedyn.platform.graph.failures import ENVIRONMENT, Naming, explain
 from citedyn.platform.graph.managed.server import DATABASE, USER, ManagedServer
 
 Item = TypeVar("Item")
@@ -36,27 +37,36 @@ class Store:
     """`server` is None for the user's own Neo4j. `models` is the folder of saved models."""
 
     def __init__(
-        self, uri: str, auth: tuple[str, str], database: str | None, server: ManagedServer | None
+        self,
+        uri: str,
+        auth: tuple[str, str],
+        database: str | None,
+        server: ManagedServer | None,
+        named_by: Naming = ENVIRONMENT,
     ) -> None:
-        self.uri, self.database, self.server = uri, database, server
+        self.uri, self.database, self.server, self.named_by = uri, database, server, named_by
         self.models: Path = (server.data if server else settings.home()) / "models"
+        self.models.mkdir(mode=0o700, exist_ok=True)
         self.closed = False
-        with self.explaining():
-            self.driver = neo4j.GraphDatabase.driver(
-                uri,
-                auth=auth,
-                connection_timeout=10,
-                max_transaction_retry_time=5,
-                initial_retry_delay=0.05,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-            atexit.register(self.driver.close)
-            self.version = self.driver.get_server_info().agent.removeprefix("Neo4j/")
+        try:
+            with self.explaining():
+                self.driver = neo4j.GraphDatabase.driver(
+                    uri,
+                    auth=auth,
+                    connection_timeout=10,
+                    max_transaction_retry_time=5,
+                    initial_retry_delay=0.05,
+                    notifications_min_severity="OFF",
+                    telemetry_disabled=True,
+                )
+                atexit.register(self.driver.close)
+                self.version = self.driver.get_server_info().agent.removeprefix("Neo4j/")
+        except ValueError as error:  # the driver's word for a bad port or an unknown host
+            raise CitedynError(f"Cannot use {named_by.address}{uri}: {error}") from error
         if tuple(map(int, re.findall(r"\d+", self.version))) < OLDEST_NEO4J:
             raise CitedynError(
                 f"The server at {uri} is Neo4j {self.version}, and citedyn needs 5.26 or later. "
-                "Upgrade it, or unset CITEDYN_NEO4J_URI to use the managed server."
+                f"Upgrade it{named_by.alternative}."
             )
 
     @cached_property
@@ -71,7 +81,7 @@ class Store:
         try:
             yield
         except (DriverError, Neo4jError) as error:
-            raise CitedynError(explain(error, self.uri, self.server)) from error
+            raise CitedynError(explain(error, self.uri, self.server, self.named_by)) from error
         except OverflowError as error:
             raise CitedynError(f"{error}: Neo4j takes 64 bits. Give a smaller one.") from error
 
@@ -99,6 +109,12 @@ class Store:
     def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.session() as session:
             return list(session.run(query, parameters))
+
+    def marked_rows(self, query: str) -> tuple[list[neo4j.Record], str]:
+        """The rows, and a mark of the database and its last committed transaction."""
+        with self.session() as session:
+            rows = list(session.run(query))
+            return rows, " ".join(sorted(session.last_bookmarks().raw_values))
 
     def read(self, query: str, /, **parameters: Any) -> pd.DataFrame:
         with self.session() as session:
@@ -132,22 +148,8 @@ def connect() -> Store:
         uri, pid, auth, database = running.uri, running.pid, (USER, server.password), DATABASE
     key = (uri, auth, database, pid, settings.home())
     if key not in _stores or _stores[key].closed:
-        try:
-            _stores[key] = Store(uri, auth, database, server)
-        except ValueError as error:  # the driver's word for a bad port or an unknown host
-            raise CitedynError(f"Cannot use CITEDYN_NEO4J_URI={uri}: {error}") from error
+        _stores[key] = Store(uri, auth, database, server)
     return _stores[key]
-
-
-def to_frame(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> pd.DataFrame:
-    """Rows as a table in which whole numbers stay whole beside missing values."""
-
-    def column(values: list[Any]) -> pd.Series:
-        whole = pd.api.types.infer_dtype(values, skipna=True) == "integer"
-        return pd.Series(values, dtype="Int64" if whole and None in values else None)
-
-    columns = zip(*rows, strict=True) if rows else [()] * len(names)
-    return pd.DataFrame({n: column(list(c)) for n, c in zip(names, columns, strict=True)})
 
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -1,19 +1,19 @@
 """A corpus in the store, and running the query library against it."""
 
 import json
-import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import pandas as pd
-from neo4j import Record
+from neo4j import Record, Transaction
 
-from citedyn.arguments import as_names
 from citedyn.cypher import cypher
-from citedyn.errors import CitedynError, MissingStepError, NotFoundError
-from citedyn.platform.graph.schema import DERIVED
+from citedyn.errors import CitedynError
+from citedyn.platform.coverage import Stated
+from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.store import Store
 
 INDEX_WAIT_SECONDS = 7 * 24 * 3600
@@ -21,10 +21,15 @@ INDEX_WAIT_SECONDS = 7 * 24 * 3600
 
 @dataclass(frozen=True)
 class StoredCorpus:
-    """`record` holds the properties of the `Corpus` node at the time it was read."""
+    """`record` holds the properties of the `Corpus` node, as they were at the store's `mark`.
+
+    Its sizes, years and results are as the last writer left them. An edit may have outdated them.
+    """
 
     store: Store
     record: Mapping[str, Any]
+    mark: str = ""
+    transaction: Transaction | None = None
 
     @property
     def name(self) -> str:
@@ -36,17 +41,17 @@ class StoredCorpus:
         return str(self.record["label"])
 
     @property
-    def size(self) -> int:
-        return int(self.record["publications"])
-
-    @property
     def report(self) -> dict[str, Any]:
         return dict(json.loads(self.record["report"]))
 
     @property
-    def finished(self) -> list[str]:
-        """The derived properties that are written in full. No others may be shown."""
-        return list(self.record["finished"])
+    def stated(self) -> Stated:
+        return Stated(*map(self.record.get, Stated._fields))
+
+    @property
+    def read_in(self) -> int:
+        """The year in which publications last came from files."""
+        return int(self.record.get("read_in") or self.record["loaded_at"][:4])
 
     @property
     def folder(self) -> Path:
@@ -60,7 +65,10 @@ class StoredCorpus:
         return self.store.read(cypher(query, self.label), corpus=self.name, **parameters)
 
     def write(self, query: str, /, **parameters: Any) -> list[Record]:
-        return self.store.write(cypher(query, self.label), corpus=self.name, **parameters)
+        text, parameters = cypher(query, self.label), {**parameters, "corpus": self.name}
+        if self.transaction:
+            return list(self.transaction.run(text, parameters))
+        return self.store.write(text, **parameters)
 
     def run(self, query: str, /, **parameters: Any) -> None:
         self.store.run(cypher(query, self.label), corpus=self.name, **parameters)
@@ -68,22 +76,35 @@ class StoredCorpus:
     def await_index(self, index: str) -> None:
         self.run("store/await_index", index=index, seconds=INDEX_WAIT_SECONDS)
 
-    def require(self, name: str) -> None:
-        """Raise, naming the command to run, unless a derived property is written in full."""
-        if name not in self.finished:
-            command = DERIVED[name].command.format(corpus=shlex.quote(self.name))
-            raise MissingStepError(f"{self.name} has no finished {name}", command)
+    @contextmanager
+    def atomically(self) -> Iterator[Self]:
+        """The same corpus, whose writes all take effect when the block succeeds, or none."""
+        with self.store.session(write=True) as session:
+            transaction = session.begin_transaction(timeout=0)
+            yield replace(self, transaction=transaction)
+            transaction.commit()
 
-    def locate(self, ids: Iterable[str]) -> list[int]:
-        """The `id()` of each publication; raises for an unknown one."""
-        ids = as_names(ids)
-        found = {row["id"]: row["node"] for row in self.rows("locate", ids=ids)} if ids else {}
-        if unknown := [id_ for id_ in ids if id_ not in found]:
-            raise self.unknown(unknown[0])
-        return [found[id_] for id_ in ids]
+    def reread(self) -> "StoredCorpus":
+        for corpus in all_corpora(self.store):
+            if corpus.label == self.label and corpus.record["state"] == "ready":
+                return corpus
+        raise self.changed()
 
-    def unknown(self, id_: str) -> CitedynError:
-        return NotFoundError(
-            f"{self.name} has no publication with the id {id_!r}. "
-            f"Find ids with: citedyn search {shlex.quote(self.name)} TEXT"
+    def changed(self) -> CitedynError:
+        return CitedynError(
+            f"{self.name} changed in the store while it was being read. Run the same command "
+            "again, or pull it again."
         )
+
+
+def all_corpora(store: Store) -> list[StoredCorpus]:
+    """In any state."""
+    rows, mark = store.marked_rows(cypher("store/corpora"))
+    corpora = [StoredCorpus(store, row["corpus"], mark) for row in rows]
+    for corpus in corpora:
+        if corpus.record["format"] > STORE_FORMAT:
+            raise CitedynError(
+                f"The corpus {corpus.name} has store format {corpus.record['format']}, and this "
+                f"citedyn reads up to {STORE_FORMAT}. Upgrade citedyn. Nothing was changed."
+            )
+    return corpora

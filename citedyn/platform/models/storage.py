@@ -1,8 +1,8 @@
-"""Model files."""
+"""A fitted model as an archive, which is what a model file holds."""
 
 from pathlib import Path
 
-from citedyn.archives import DamagedFileError, read_archive, write_archive
+from citedyn.archives import Archive, DamagedFileError
 from citedyn.errors import CitedynError
 from citedyn.platform.models import model_class
 from citedyn.platform.models.base import Model
@@ -10,28 +10,28 @@ from citedyn.platform.models.base import Model
 MODEL_FORMAT = 1
 
 
-def save_model(model: Model, path: Path) -> None:
+def as_archive(model: Model) -> Archive:
     header = {
         "format": MODEL_FORMAT,
         "model": model.name,
         "settings": model.settings,
-        "parameters": model.parameters,
-        "seconds": model.seconds,
+        "parameters": dict(model.parameters),
+        "seconds": dict(model.seconds),
     }
-    write_archive(path, header, model.arrays)
+    return header, dict(model.arrays)
 
 
-def load_model(path: Path, device: str = "auto") -> Model:
-    header, arrays = read_archive(path)
+def from_archive(archive: Archive, file: str, device: str = "auto") -> Model:
+    header, arrays = archive
     try:
         if header["format"] > MODEL_FORMAT:
             raise CitedynError(
-                f"{path} has model format {header['format']}, and this citedyn reads up to "
+                f"{file} has model format {header['format']}, and this citedyn reads up to "
                 f"{MODEL_FORMAT}. Upgrade citedyn."
             )
         model = model_class(header["model"])(**header["settings"], device=device)
-        model.parameters, model.seconds = header["parameters"], header["seconds"]
+        model.parameters, model.seconds = dict(header["parameters"]), dict(header["seconds"])
     except (KeyError, TypeError) as error:
-        raise DamagedFileError(path) from error
-    model.arrays = arrays
+        raise DamagedFileError(Path(file)) from error
+    model.arrays = dict(arrays)
     return model

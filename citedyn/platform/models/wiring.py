@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.platform.network import Network, Volumes
+from citedyn.platform.network import Network, Volumes, distinct, pair, unpair
 
 NO_PAIRS = np.empty(0, dtype=np.int64)
 EMPTY_NETWORK = Network.from_edges([], [], [])
@@ -26,20 +26,6 @@ class Year:
     ages: np.ndarray
     citations: np.ndarray
     wanted: np.ndarray
-
-
-def pair(citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
-    """Both ends in one integer, which sorts by citing and then cited."""
-    return citing.astype(np.int64) << 32 | cited
-
-
-def unpair(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
-
-
-def distinct(pairs: np.ndarray) -> np.ndarray:
-    pairs = np.sort(pairs)
-    return pairs[np.diff(pairs, prepend=-1) != 0]
 
 
 def wire(start: Network, volumes: Volumes, cite: Callable[[Year], np.ndarray]) -> Network:

@@ -9,8 +9,8 @@ import pandas as pd
 
 from citedyn.platform.network import Network
 from citedyn.platform.stats import curves
-from citedyn.platform.stats.measures import beauty, beauty_threshold
-from citedyn.platform.stats.timelines import Timelines
+from citedyn.platform.stats.measures.beauty import beauty, beauty_threshold
+from citedyn.platform.stats.yearly import YearlyCitations
 
 REAL = "Real"
 # One citation at a great age gives a high coefficient too. A surge is this many in a year.
@@ -34,15 +34,15 @@ class Measured:
 
     @classmethod
     def of(cls, network: Network, aging_level: int) -> Self:
-        timelines = Timelines.of(network)
-        coefficients = beauty(timelines).round(9)
+        yearly = YearlyCitations.of(network)
+        coefficients = beauty(yearly).round(9)
         return cls(
-            curves.degree_distribution(timelines),
-            curves.attachment_curve(timelines),
-            curves.aging_function(timelines, [aging_level]),
+            curves.degree_distribution(yearly),
+            curves.attachment_curve(yearly),
+            curves.aging_function(yearly, [aging_level]),
             curves.beauty_distribution(coefficients),
             coefficients,
-            timelines.peak_count >= SURGE,
+            yearly.peak_count >= SURGE,
         )
 
 
@@ -55,7 +55,7 @@ class Comparison:
 
     @classmethod
     def of(cls, real: Network, simulated: Mapping[str, Network]) -> Self:
-        levels = curves.aging_levels(Timelines.of(real))
+        levels = curves.aging_levels(YearlyCitations.of(real))
         level, corpora = levels[len(levels) // 2], {REAL: real, **simulated}
         return cls({name: Measured.of(network, level) for name, network in corpora.items()}, level)
 

@@ -6,25 +6,22 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
-from citedyn.platform.graph.pull import pull_edges, pull_nodes, read_properties
-from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.stats.blocks import blocks
 
 
 def corpus_pairs(
-    stored: StoredCorpus, cocited: bool, exclude: Iterable[str], limit: int
+    corpus: Corpus, cocited: bool, exclude: Iterable[str], listed: np.ndarray, limit: int
 ) -> pd.DataFrame:
-    """A row for each pair, older work first. Time plays no part, so undated works count too."""
-    nodes, _ = pull_nodes(stored)
-    nodes = nodes[~np.isin(nodes, stored.locate(exclude))]
-    citing, cited = pull_edges(stored, nodes)
-    ends = (cited, citing) if cocited else (citing, cited)
-    links = csr_array((np.ones(len(cited), np.int32), ends), shape=(len(nodes), len(nodes)))
+    """A row for each pair of `listed` works, older first. Undated works count too."""
+    kept = np.ones(len(corpus), dtype=bool)
+    kept[corpus.locate(exclude)] = False
+    own, shared = (corpus.cited, corpus.citing) if cocited else (corpus.citing, corpus.cited)
+    used = (kept & listed)[own] & kept[shared]
+    ones = np.ones(used.sum(), np.int32)
+    links = csr_array((ones, (own[used], shared[used])), shape=(len(corpus), len(corpus)))
     pairs = strongest_pairs(links, limit)
-    first, second = (
-        read_properties(stored, nodes[pairs.pop(end)], ("id", "title", "year"))
-        for end in ("first", "second")
-    )
+    first, second = (corpus.describe(pairs.pop(end).to_numpy()) for end in ("first", "second"))
     return pd.concat([first, second.add_prefix("other_"), pairs], axis=1)
 
 

@@ -1,56 +1,45 @@
 """The graph of ref-sources beside the citation graph (Zhang et al. 2024, sections 1 and 4)."""
 
-from uuid import uuid4
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-
-from citedyn.platform.graph.stored import StoredCorpus
 
 HUBS = 10
 ALL_TOPICS = "all"
 _SHARES_OF_SOURCES = np.arange(0, 21) / 20
 
 
-def source_statistics(stored: StoredCorpus) -> dict[str, pd.DataFrame]:
-    """Small named tables, or none for a corpus that was loaded without ref-sources.
+def source_statistics(counts: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+    """Small named tables from the `counts` of ref-sources, or none for a corpus without any.
 
     Each origin has rows of its own, so a prediction changes no figure of the annotations.
     `components` and `hubs` compare the citations with the annotated edges, or else the rule's.
     The release has no citation counts: `citation_rank` counts citations within the corpus.
     """
-    if not stored.record["sources"]:
+    if not counts:
         return {}
-    origins = stored.read("source_origins")
-    if origins.empty:
-        return {}
-    surest = min(origins["origin"], key=lambda origin: (origin == "predicted", origin))
-    frequency = stored.read("source_frequency")
-    gaps = _with_all_topics(stored.read("source_year_gaps"), "gap", "links")
-    ranks = _with_all_topics(stored.read("source_citation_rank"), "rank", "papers")
+    gaps = _with_all_topics(counts["year_gaps"], "gap", "links")
+    ranks = _with_all_topics(counts["citation_rank"], "rank", "papers")
     ranks = ranks.sort_values(["origin", "topic", "rank"], ignore_index=True)
     links, papers = (
         table.groupby(["origin", "topic"])[count]
         for table, count in ((gaps, "links"), (ranks, "papers"))
     )
-    tables = {
-        "origins": origins,
-        "sources_per_paper": stored.read("source_counts"),
-        "times_a_source": frequency,
+    by_origin, parts = counts["times_a_source"].groupby("origin"), counts["components"]
+    return {
+        **counts,
         "concentration": pd.concat(
-            [concentration(rows).assign(origin=name) for name, rows in frequency.groupby("origin")],
-            ignore_index=True,
+            [concentration(rows).assign(origin=name) for name, rows in by_origin], ignore_index=True
         ),
-        "hubs": stored.read("source_hubs", origin=surest, limit=HUBS),
-        "topics": stored.read("source_topics"),
         "year_gaps": gaps.assign(share=gaps["links"] / links.transform("sum")),
-        "venue_influence": stored.read("source_venues"),
         "citation_rank": ranks.assign(cumulative_share=papers.cumsum() / papers.transform("sum")),
+        "components": parts.assign(largest_share=parts["largest"] / parts["publications"]),
     }
-    if stored.store.gds_version:
-        rows = [_components(stored, "sources", surest), _components(stored, "citations", None)]
-        tables["components"] = pd.DataFrame(rows)
-    return tables
+
+
+def surest_origin(origins: pd.Series) -> str:
+    return str(min(origins, key=lambda origin: (origin == "predicted", origin)))
 
 
 def concentration(frequency: pd.DataFrame) -> pd.DataFrame:
@@ -69,15 +58,3 @@ def _with_all_topics(table: pd.DataFrame, by: str, count: str) -> pd.DataFrame:
         overall = overall.iloc[np.lexsort([start, overall["origin"]])]
     together = pd.concat([overall.assign(topic=ALL_TOPICS), table], ignore_index=True)
     return together[table.columns].astype({count: int})
-
-
-def _components(stored: StoredCorpus, graph: str, origin: str | None) -> dict[str, object]:
-    # Under this prefix, the next projection clears it away should this process be killed.
-    name = f"citedyn_{stored.label}_{uuid4().hex[:8]}"
-    try:
-        (size,) = stored.rows("source_project", graph=name, origin=origin)
-        (parts,) = stored.rows("source_components", graph=name)
-    finally:
-        stored.rows("source_drop", graph=name)
-    share = parts["largest"] / size["publications"]
-    return {"graph": graph, **size.data(), **parts.data(), "largest_share": share}

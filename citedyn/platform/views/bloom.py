@@ -13,15 +13,17 @@ import pyarrow as pa
 
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
-from citedyn.platform.graph.schema import DERIVED, EMBEDDING, LOADED
-from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, RANKED
+from citedyn.platform.graph.queries import CypherQueries
+from citedyn.platform.graph.stored_metadata import own_columns
+from citedyn.platform.metadata import STANDARD
 from citedyn.platform.staged import SYSTEM_LABELS
 
 Json = dict[str, Any]
 
 BLOOM_VERSION = "2.2.0"
 # In order of preference, when the user does not choose.
-COLOURABLE = ("ccm_fitness", "beauty", "ltcm_fitness", "hawkes_fitness")
+_USUAL_COLOURS = ("ccm_fitness", "beauty", *(name for name in RANKED if name.endswith("_fitness")))
 # The file in cypher/bloom, and what the user types. The id is last, since it may hold spaces.
 PHRASES = {
     "find": "Search $corpus for $words",
@@ -40,14 +42,14 @@ _HIDDEN = (EMBEDDING, "ordinal")
 _ONE_PUBLICATION = "MATCH (p:Publication {corpus: $corpus, id: $id})"
 
 
-def perspective(corpora: Sequence[StoredCorpus], colour_by: str | None = None) -> Json:
+def perspective(corpora: Sequence[CypherQueries], colour_by: str | None = None) -> Json:
     """Categories, styles, search phrases and scene actions, as Bloom imports them."""
     if colour_by is not None:
         _check_colour(corpora, colour_by)
     now = int(time.time() * 1000)
     dates = {"createdAt": now, "lastEditedAt": now}
     categories: list[Json] = [
-        _category(system, [c for c in corpora if c.record["system"] == system], colour_by)
+        _category(system, [c for c in corpora if c.stored.record["system"] == system], colour_by)
         | {"id": number, **dates}
         for number, system in enumerate(SYSTEM_LABELS, 1)
     ]
@@ -75,18 +77,21 @@ def perspective(corpora: Sequence[StoredCorpus], colour_by: str | None = None) -
     }
 
 
-def _check_colour(corpora: Sequence[StoredCorpus], name: str) -> None:
-    if name not in COLOURABLE:
-        raise CitedynError(f"Cannot colour by {name!r}. Choose from: {', '.join(COLOURABLE)}.")
-    if corpora and not any(name in corpus.finished for corpus in corpora):
+def _check_colour(corpora: Sequence[CypherQueries], name: str) -> None:
+    if name not in RANKED:
+        raise CitedynError(f"Cannot colour by {name!r}. Choose from: {', '.join(RANKED)}.")
+    if corpora and not any(name in corpus.results.finished for corpus in corpora):
         corpora[0].require(name)
 
 
-def _category(system: str, corpora: Sequence[StoredCorpus], colour_by: str | None) -> Json:
-    finished = {name for corpus in corpora for name in corpus.finished}
-    types = {**LOADED, "corpus": pa.string(), "ordinal": pa.int64()}
+def _category(system: str, corpora: Sequence[CypherQueries], colour_by: str | None) -> Json:
+    finished = {name for corpus in corpora for name in corpus.results.finished}
+    types = {field.name: field.type for field in STANDARD}
+    types |= {"corpus": pa.string(), "ordinal": pa.int64()}
+    for corpus in corpora:
+        types |= own_columns(corpus.stored)
     types |= {name: derived.type for name, derived in DERIVED.items() if name in finished}
-    colours = [name for name in COLOURABLE if name in finished and colour_by in (None, name)]
+    colours = [name for name in ([colour_by] if colour_by else _USUAL_COLOURS) if name in finished]
     rules = [_range_rule(corpora, name, "Color") for name in colours[:1]]
     if "citations" in finished:
         rules.append(_range_rule(corpora, "citations", "Size"))
@@ -105,9 +110,13 @@ def _category(system: str, corpora: Sequence[StoredCorpus], colour_by: str | Non
     }
 
 
-def _range_rule(corpora: Sequence[StoredCorpus], name: str, aspect: str) -> Json:
+def _range_rule(corpora: Sequence[CypherQueries], name: str, aspect: str) -> Json:
     """Vary `aspect`, Size or Color, over the values that the corpora hold."""
-    spans = [c.rows("bloom/value_range", name=name)[0] for c in corpora if name in c.finished]
+    spans = [
+        c.stored.rows("bloom/value_range", name=name)[0]
+        for c in corpora
+        if name in c.results.finished
+    ]
     spans = [span for span in spans if span["low"] is not None]
     low = min((span["low"] for span in spans), default=0)
     high = max((span["high"] for span in spans), default=0)
@@ -134,6 +143,8 @@ def _range_rule(corpora: Sequence[StoredCorpus], name: str, aspect: str) -> Json
 def _data_type(kind: pa.DataType) -> str:
     if pa.types.is_list(kind):
         return "array"
+    if pa.types.is_boolean(kind):
+        return "boolean"
     if pa.types.is_integer(kind):
         return "bigint"
     return "number" if pa.types.is_floating(kind) else "string"
@@ -196,10 +207,12 @@ def _action(name: str, created: int) -> Json:
     }
 
 
-def _metadata(corpora: Sequence[StoredCorpus]) -> Json:
+def _metadata(corpora: Sequence[CypherQueries]) -> Json:
     counts = {
-        "CITES": sum(corpus.record["citations"] for corpus in corpora),
-        "HAS_SOURCE": sum(corpus.rows("bloom/source_count")[0]["links"] for corpus in corpora),
+        "CITES": sum(corpus.check.citations for corpus in corpora),
+        "HAS_SOURCE": sum(
+            corpus.stored.rows("bloom/source_count")[0]["links"] for corpus in corpora
+        ),
     }
     return {
         "pathSegments": [

@@ -1,21 +1,20 @@
 """A flat map of the CCM's knowledge space, for a bounded sample of a corpus."""
 
-import hashlib
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy.spatial import KDTree
 
-from citedyn.files import write_table
-from citedyn.platform.graph.fits import list_fits
-from citedyn.platform.graph.schema import EMBEDDING
-from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.analysis.fitting import knowledge_space
+from citedyn.platform.analysis.queries.base import Queries
+from citedyn.platform.analysis.schema import EMBEDDING
+from citedyn.platform.corpus import NAMING, Corpus
+from citedyn.platform.provenance import Provenance
 
 DEFAULT_POINTS, MOST_POINTS = 5_000, 20_000
 
-_FORMAT = 1
+_SAVED, _VERSION = "map", 2
+_GOLDEN_RATIO = (5**0.5 - 1) / 2  # its multiples spread evenly, and the same each time
 _CANDIDATES_PER_POINT = 20
 _NEIGHBOURS, _STRANGERS, _STEPS = 10, 16, 250
 _REPULSION = 0.6
@@ -23,36 +22,34 @@ _ROOM, _SPREADING_STEPS = 1.0, 40
 _ROWS_AT_ONCE = 1_000
 
 
-def knowledge_map(stored: StoredCorpus, limit: int = DEFAULT_POINTS) -> pd.DataFrame:
+def knowledge_map(queries: Queries, limit: int = DEFAULT_POINTS) -> pd.DataFrame:
     """id, title, year, citations, venue, field, community, x and y of up to `limit` publications.
 
     x and y lie between -1 and 1. The layout is saved with the corpus until the next CCM fit.
     Raises MissingStepError without that fit; `community` is empty without statistics.
     """
-    stored.require(EMBEDDING)
-    places = _places(stored, min(limit, MOST_POINTS))
-    known = "community" in stored.finished
-    properties = stored.read("views/map_properties", ids=list(places["id"]), communities=known)
-    return properties.astype({"id": str}).merge(places, on="id")
+    queries.require(EMBEDDING)
+    results, limit = queries.results, min(limit, MOST_POINTS)
+    settings = {"fit": results.published["ccm", None].made_at, "limit": limit}
+    wanted = Provenance(queries.fingerprint(), settings, _VERSION)
+    if results.table_provenance(_SAVED) != wanted:
+        results.keep_whole_table(_SAVED, wanted, _lay_out(queries.corpus, limit))
+    places, names = results.table(_SAVED).to_pandas(), [*NAMING, "citations", "venue", "field"]
+    known = [*names, "community"] if "community" in results.finished else names
+    described = queries.describe(list(places["id"]), known).astype({"id": str})
+    return described.reindex(columns=[*names, "community"]).merge(places, on="id")
 
 
-def _places(stored: StoredCorpus, limit: int) -> pd.DataFrame:
-    times = [f["fitted_at"] for f in list_fits(stored) if f["model"] == "ccm" and "cutoff" not in f]
-    prefix = f"map-{_FORMAT}-{hashlib.sha256(repr(times).encode()).hexdigest()[:12]}-"
-    path = stored.folder / f"{prefix}{limit}.parquet"
-    with suppress(OSError, pa.ArrowException):  # absent or damaged: lay it out again
-        return pd.read_parquet(path)
-
-    share = _CANDIDATES_PER_POINT * limit / stored.size
-    rows = stored.rows("views/map_sample", share=share, limit=limit)
-    x, y = flatten(np.array([row["embedding"] for row in rows], dtype=np.float32)).T
-    places = pd.DataFrame({"id": pd.Series([row["id"] for row in rows], dtype=str), "x": x, "y": y})
-    stored.folder.mkdir(parents=True, exist_ok=True)
-    for old in stored.folder.glob("map-*.parquet"):
-        if not old.name.startswith(prefix):
-            old.unlink(missing_ok=True)
-    write_table(places, path)
-    return places
+def _lay_out(corpus: Corpus, limit: int) -> pa.Table:
+    """A sample of the placed works, in which the chance grows with the number of links."""
+    space = knowledge_space(corpus)
+    network, rows = space.selection.network, np.flatnonzero(space.placed)
+    lots = (rows + 1) * _GOLDEN_RATIO % 1
+    is_candidate = lots < _CANDIDATES_PER_POINT * limit / len(rows)
+    rows, lots = rows[is_candidate], lots[is_candidate]
+    rows = rows[np.argsort(lots / (network.citations + network.references)[rows])[:limit]]
+    x, y = flatten(space.vectors[rows]).T
+    return pa.table({"id": corpus.ids.take(space.selection.positions[rows]), "x": x, "y": y})
 
 
 def flatten(vectors: np.ndarray) -> np.ndarray:

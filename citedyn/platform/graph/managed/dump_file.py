@@ -11,8 +11,8 @@ from typing import IO, Any
 
 from citedyn.errors import CitedynError
 from citedyn.files import atomic
+from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.managed.server import DATABASE
-from citedyn.platform.graph.schema import STORE_FORMAT
 
 DUMP_FORMAT = 2
 NEO4J_DUMP = f"{DATABASE}.dump"

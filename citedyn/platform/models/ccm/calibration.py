@@ -29,13 +29,15 @@ class Score(NamedTuple):
 
 
 def hold_out(timeline: Timeline, rng: np.random.Generator) -> Tensor:
-    """(H,) random citations, none of which is the only link of a publication."""
+    """(H,) random citations, which leave every publication a link to be placed by."""
     count = len(timeline.citing)
     wanted = min(_MOST_HELD_OUT, int(count * _HELD_OUT_SHARE))
     drawn = torch.as_tensor(rng.choice(count, 2 * wanted, replace=False), device=timeline.store)
     links = timeline.references + timeline.citations
-    spare = (links[timeline.citing[drawn]] > 1) & (links[timeline.cited[drawn]] > 1)
-    return drawn[spare][:wanted]
+    ends = torch.stack([timeline.citing[drawn], timeline.cited[drawn]])
+    spare = (links[ends] > 1).all(0).nonzero().squeeze(1)[:wanted]
+    left = links - torch.bincount(ends[:, spare].flatten(), minlength=len(links))
+    return drawn[spare[(left[ends[:, spare]] > 0).all(0)]]
 
 
 class Calibration:

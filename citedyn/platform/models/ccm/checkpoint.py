@@ -44,7 +44,7 @@ class Checkpoints:
         write_archive(self.folder / f"{self._stem}.{step}.npz", header, arrays)
         self.ranks.least(step)  # waits for the others
         for path in (path for saved, path in old.items() if saved != step):
-            path.unlink()
+            path.unlink(missing_ok=True)
         self.last_saved = monotonic()
 
     def load(self) -> Archive | None:
@@ -60,7 +60,7 @@ class Checkpoints:
 
     def clear(self) -> None:
         for path in self._files().values():
-            path.unlink()
+            path.unlink(missing_ok=True)
 
     def _files(self) -> dict[int, Path]:
         paths = self.folder.glob(f"{self._stem}.*.npz")

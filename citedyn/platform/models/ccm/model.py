@@ -116,6 +116,7 @@ class CCM(Model):
             self.parameters["mu"], self.parameters["sigma"] = curve
         fitness = best.state.log_fitness.exp().cpu().numpy()
         self.arrays = {"ccm_embedding": table.gather(), "ccm_fitness": fitness}
+        self.arrays["ccm_placed"] = network.linked
         if ranks.leads:
             self.fit_placement(network)
         self.parameters |= {
@@ -185,6 +186,7 @@ class CCM(Model):
         vectors = self._place(EMPTY_NETWORK, volumes, _linked(EMPTY_NETWORK), rng)
         fitness = rng.lognormal(0, spread, len(vectors)).astype(np.float32)
         self.arrays = {"ccm_embedding": vectors.numpy(), "ccm_fitness": fitness}
+        self.arrays["ccm_placed"] = np.ones(len(vectors), dtype=bool)
         return wire(EMPTY_NETWORK, volumes, self._citing(vectors, fitness, seed))
 
     def _place(
@@ -226,7 +228,7 @@ class CCM(Model):
 
 def _linked(network: Network) -> np.ndarray:
     """The publications that cite or are cited: nothing tells where the others lie."""
-    return np.flatnonzero(network.citations + network.references)
+    return np.flatnonzero(network.linked)
 
 
 def _require(name: str, value: object, holds: bool, what: str) -> None:

@@ -4,8 +4,10 @@ from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from citedyn.errors import CitedynError, MissingStepError, NotFoundError
+from citedyn.platform.graph.listing import corpus_table
+from citedyn.platform.graph.store import connect
 from citedyn.platform.views.explorer import formats, knowledge, lists, publication
-from citedyn.platform.views.explorer.readers import Readers, api, command, records
+from citedyn.platform.views.explorer.requests import command, records
 
 # Any other Host means that a foreign site has pointed its own name at this machine.
 LOCAL_HOSTS = ["localhost", "127.0.0.1"]
@@ -21,10 +23,9 @@ _HEADERS = {
 }
 
 
-def create_app(readers: Readers) -> Flask:
+def create_app() -> Flask:
     app = Flask(__name__)
     app.config["TRUSTED_HOSTS"] = LOCAL_HOSTS
-    app.extensions["citedyn"] = readers
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= formats.FILTERS
     app.jinja_env.globals |= {"command": command, "address": formats.address}
@@ -39,7 +40,7 @@ def create_app(readers: Readers) -> Flask:
 
 
 def corpora() -> str:
-    return render_template("corpora.html", corpora=records(api().corpora()))
+    return render_template("corpora.html", corpora=records(corpus_table(connect())))
 
 
 def _protect(response: Response) -> Response:

@@ -5,19 +5,11 @@ from urllib.parse import urlencode
 
 from flask import g, request, url_for
 
-from citedyn.platform.views.explorer.readers import Row
+from citedyn.platform.analysis.schema import DERIVED
+from citedyn.platform.views.explorer.requests import Row
 
-HEADINGS = {
-    "luck": "Chance of luck",
-    "luck_corrected": "Corrected",
-    "pagerank": "PageRank",
-    "awakening_year": "Awakening",
-    "c5": "First 5 years",
-    "c10": "First 10 years",
-    "ccm_fitness": "CCM fitness",
-    "ltcm_fitness": "LTCM fitness",
-    "hawkes_fitness": "Hawkes fitness",
-}
+HEADINGS = {"luck": "Chance of luck", "luck_corrected": "Corrected"}
+HEADINGS |= {name: declared.heading for name, declared in DERIVED.items()}
 
 
 def heading(column: str) -> str:

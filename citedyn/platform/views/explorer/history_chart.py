@@ -11,7 +11,7 @@ from typing import Any
 from matplotlib.ticker import MaxNLocator
 
 from citedyn.platform.views.explorer.formats import counted, number
-from citedyn.platform.views.explorer.readers import Row
+from citedyn.platform.views.explorer.requests import Row
 
 Point = tuple[Any, ...]
 

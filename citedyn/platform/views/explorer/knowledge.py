@@ -4,7 +4,7 @@ import pandas as pd
 from flask import g, render_template
 
 from citedyn.platform.views.explorer.formats import title
-from citedyn.platform.views.explorer.readers import (
+from citedyn.platform.views.explorer.requests import (
     Row,
     choice_argument,
     corpus_pages,

@@ -6,10 +6,12 @@ from functools import lru_cache
 import pandas as pd
 from flask import g, render_template, request
 
-from citedyn.platform.graph.schema import DERIVED
-from citedyn.platform.views.explorer.readers import (
+from citedyn.platform.analysis.breakthroughs import saved_breakthroughs
+from citedyn.platform.analysis.queries.base import Period
+from citedyn.platform.analysis.queries.lists import neighbourhood, ranking
+from citedyn.platform.analysis.schema import RANKED
+from citedyn.platform.views.explorer.requests import (
     Row,
-    api,
     choice_argument,
     corpus_pages,
     number_argument,
@@ -20,10 +22,6 @@ MOST_MATCHES = 30
 MOST_ROWS = 200
 
 _FRONT_PAGE_ROWS = 12
-_RANKINGS = (
-    *("citations", "pagerank", "beauty", "disruption", "c5", "c10", "references"),
-    *(name for name in DERIVED if name.endswith("_fitness")),
-)
 
 pages = corpus_pages("lists")
 
@@ -48,44 +46,45 @@ def sortable(frame: pd.DataFrame, columns: list[str]) -> Table:
     return Table(records(frame), columns, sort, descending)
 
 
-def _years() -> dict[str, int | None]:
-    return {name: number_argument(name) for name in ("since", "until")}
+def _period() -> Period:
+    return Period(*map(number_argument, Period._fields))
 
 
 @lru_cache
-def _most_cited(corpus: str, version: str) -> pd.DataFrame:
-    """Ranking reads every node, too slow for a front page. A reload changes `version`."""
-    return api().top(corpus, limit=_FRONT_PAGE_ROWS)
+def _most_cited(label: str, mark: str) -> pd.DataFrame:
+    """Ranking reads every node, too slow for a front page. Any write changes the store's `mark`."""
+    return ranking(g.corpus, "citations", Period(), [], _FRONT_PAGE_ROWS)
 
 
 @pages.get("/")
 def overview() -> str:
-    most_cited = _most_cited(g.name, repr(g.corpus.record))
+    most_cited = _most_cited(g.corpus.stored.label, g.corpus.stored.mark)
     return render_template("overview.html", table=sortable(most_cited, ["year", "citations"]))
 
 
 @pages.get("/search")
 def search() -> str:
     text = request.args.get("q", "")
-    table = sortable(api().search(g.name, text, limit=MOST_MATCHES), ["year", "citations"])
+    table = sortable(g.corpus.search(text, MOST_MATCHES), ["year", "citations"])
     return render_template("search.html", table=table, text=text, most=MOST_MATCHES)
 
 
 @pages.get("/rankings")
 def rankings() -> str:
-    by = choice_argument("by", list(_RANKINGS))
-    table = sortable(api().top(g.name, by, **_years(), limit=MOST_ROWS), ["year", by])
-    return render_template("rankings.html", table=table, by=by, rankings=_RANKINGS)
+    by = choice_argument("by", list(RANKED))
+    found = ranking(g.corpus, by, _period(), [], MOST_ROWS)
+    table, notes = sortable(found, ["year", by]), found.attrs.get("notes", [])
+    return render_template("rankings.html", table=table, by=by, rankings=RANKED, notes=notes)
 
 
 @pages.get("/neighbours")
 def neighbours() -> str:
     """What the drawing of a neighbourhood has no room for."""
     id_, direction = request.args.get("id", ""), choice_argument("direction", ["in", "out"])
-    found = api().neighbours(g.name, id_, direction=direction, **_years(), limit=MOST_ROWS)
+    found = neighbourhood(g.corpus, id_, 1, direction, _period(), MOST_ROWS)
     return render_template(
         "neighbours.html",
-        publication=records(api().show(g.name, id_))[0],
+        publication=records(g.corpus.show(id_))[0],
         direction=direction,
         table=sortable(found, ["year", "citations"]),
         left_out=found.attrs["left_out"],
@@ -94,7 +93,7 @@ def neighbours() -> str:
 
 @pages.get("/beauties")
 def beauties() -> str:
-    found = api().beauties(g.name, limit=MOST_ROWS)
+    found = g.corpus.beauties([], MOST_ROWS)
     found = found.assign(years_asleep=found["awakening_year"] - found["year"])
     columns = ["year", "awakening_year", "years_asleep", "citations", "beauty"]
     return render_template("beauties.html", table=sortable(found, columns))
@@ -102,6 +101,6 @@ def beauties() -> str:
 
 @pages.get("/breakthroughs")
 def breakthroughs() -> str:
-    found = api().saved_breakthroughs(g.name, limit=MOST_ROWS)
+    found = saved_breakthroughs(g.corpus, MOST_ROWS)
     columns = ["year", "citations", "expected", "luck", "luck_corrected"]
     return render_template("breakthroughs.html", table=sortable(found, columns))

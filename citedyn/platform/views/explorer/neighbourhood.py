@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 
 from flask import g
 
-from citedyn.platform.views.explorer.readers import Row, api, records
+from citedyn.platform.analysis.queries.base import Period
+from citedyn.platform.analysis.queries.lists import neighbourhood
+from citedyn.platform.views.explorer.requests import Row, records
 
 FIRST_STEP = 14  # references, and as many citing works
 NEXT_STEP = 4
@@ -70,7 +72,7 @@ def draw_neighbourhood(publication: Row, expand: list[str]) -> Drawing:
         if id_ in nodes and not nodes[id_].expanded:
             _expand(nodes[id_], nodes, NEXT_STEP)
             expanded.append(nodes[id_])
-    found = g.corpus.rows("explorer/links", ids=list(nodes))
+    found = g.corpus.stored.rows("explorer/links", ids=list(nodes))
     links = [(nodes[row["citing"]], nodes[id_]) for row in found for id_ in row["cited"]]
     drawn = list(nodes.values())
     most_cited = max(node.row["citations"] for node in drawn) or 1
@@ -86,7 +88,7 @@ def _expand(node: Node, nodes: dict[str, Node], most: int) -> None:
     for direction, kind in (("out", "reference"), ("in", "citing")):
         # Those that are drawn already must not use up the places.
         limit = most + len(nodes)
-        found = api().neighbours(g.name, node.row["id"], direction=direction, limit=limit)
+        found = neighbourhood(g.corpus, node.row["id"], 1, direction, Period(), limit)
         new = [row for row in records(found) if row["id"] not in nodes]
         node.left_out[direction] = found.attrs["left_out"] + len(new[most:])
         for row in new[:most]:

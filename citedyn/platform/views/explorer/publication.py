@@ -6,11 +6,12 @@ from typing import Any
 from flask import abort, g, render_template, request
 
 from citedyn.errors import CitedynError, MissingStepError
+from citedyn.platform.analysis.forecasting import saved_forecast
+from citedyn.platform.analysis.queries import lists
 from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart, yearly_chart
 from citedyn.platform.views.explorer.neighbourhood import MOST_EXPANSIONS, draw_neighbourhood
-from citedyn.platform.views.explorer.readers import (
+from citedyn.platform.views.explorer.requests import (
     Row,
-    api,
     corpus_pages,
     number_argument,
     records,
@@ -32,7 +33,7 @@ def page() -> str:
     if len(expand) > MOST_EXPANSIONS:
         abort(400, f"At most {MOST_EXPANSIONS} neighbours can be expanded at once.")
     depth = min(max(number_argument("depth") or USUAL_DEPTH, 1), MOST_DEPTH)
-    (publication,) = records(api().show(g.name, id_))
+    (publication,) = records(g.corpus.show(id_))
     return render_template(
         "publication.html",
         publication=publication,
@@ -48,12 +49,12 @@ def page() -> str:
 
 
 def _history(id_: str) -> dict[str, Any]:
-    history = records(api().history(g.name, id_))
+    history = records(lists.history(g.corpus, id_))
     if not history:
         return {}
-    saved = api().saved_forecast(g.name, id_)
+    saved = saved_forecast(g.corpus, id_)
     forecast = [] if saved is None else records(saved)
-    span = g.corpus.record["last_year"] - g.corpus.record["first_year"]
+    span = g.corpus.coverage.last_year - g.corpus.coverage.first_year
     return {
         "yearly": yearly_chart(history, forecast),
         "total": fan_chart(forecast) if forecast else total_chart(history),
@@ -65,7 +66,7 @@ def _history(id_: str) -> dict[str, Any]:
 
 def _similar(id_: str) -> dict[str, Any]:
     try:
-        return {"similar": records(api().similar(g.name, id_, limit=MOST_SIMILAR))}
+        return {"similar": records(g.corpus.similar(id_, MOST_SIMILAR))}
     except MissingStepError as step:
         return {"similar_step": step}
     except CitedynError as error:
@@ -74,7 +75,7 @@ def _similar(id_: str) -> dict[str, Any]:
 
 def _source_tree(id_: str, depth: int, inspired: bool) -> dict[str, Any]:
     """Rows nested under `branches`. A work that is reached twice has its own branches once."""
-    found = api().sources(g.name, id_, depth=depth + 1, inspired=inspired, limit=MOST_SOURCES)
+    found = lists.source_links(g.corpus, id_, depth + 1, inspired, MOST_SOURCES)
     rows = [row for row in records(found) if row["depth"] <= depth]
     goes_on = len(rows) < len(found)
     below: dict[str, list[Row]] = defaultdict(list)

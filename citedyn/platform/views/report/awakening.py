@@ -5,7 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy.ndimage import gaussian_filter
 
-from citedyn.platform.stats.measures import beauty_threshold
+from citedyn.platform.stats.measures.awakening import awakening_year
+from citedyn.platform.stats.measures.beauty import beauty
 from citedyn.platform.views.knowledge_map import principal_plane
 from citedyn.platform.views.report.drawing import INK, PALE, Style, new_figure
 from citedyn.platform.views.report.panel import Content
@@ -18,11 +19,11 @@ _NEIGHBOURHOOD, _SNAPSHOTS, _LONGEST_WINDOW, _GRID = 3_000, 4, 5, 160
 
 def awakening(study: Study) -> Content:
     """The neighbourhood of the greatest beauty, from its publication to its peak."""
-    census, corpus = study.patterns.census, study.whole.corpus
-    beauty, timelines = census.table["beauty"].to_numpy()[: corpus.size], census.timelines
-    focal = int(beauty.argmax())
-    require(beauty[focal] > 1, "No publication has a beauty coefficient above 1.")
-    linked = np.flatnonzero(corpus.citations + corpus.references)
+    network, yearly = study.whole.network, study.patterns.yearly
+    coefficients, awakenings = beauty(yearly), awakening_year(yearly)
+    has_woken = ~np.isnan(awakenings)
+    require(has_woken.any(), "No publication slept and then woke.")
+    focal, linked = int(np.argmax(coefficients * has_woken)), np.flatnonzero(network.linked)
     require(len(linked) >= FEWEST_POINTS, "Too few publications are linked to draw this.")
 
     embedding = study.embedding(study.whole)
@@ -33,13 +34,12 @@ def awakening(study: Study) -> Content:
     )
     data = study.whole.describe(near)
     data[["x", "y"]] = principal_plane(embedding[near])
-    data["beauty"] = beauty[near]
-    data["sleeping_beauty"] = beauty[near] > beauty_threshold(beauty)
-    data["cites_it"] = np.isin(near, corpus.citing[corpus.cited == focal])
+    data["beauty"] = coefficients[near]
+    data["sleeping_beauty"] = has_woken[near]
+    data["cites_it"] = np.isin(near, network.citing[network.cited == focal])
 
-    own = timelines.publication == focal
-    born, peak = int(corpus.years[focal]), int(timelines.year[own][timelines.count[own].argmax()])
-    awoke = born + int(census.table["awakening_age"][focal])
+    born, awoke = int(network.years[focal]), int(awakenings[focal])
+    peak = born + int(yearly.peak_age[focal])
     window = int(np.clip((peak - born) // (_SNAPSHOTS - 1), 1, _LONGEST_WINDOW))
     ends = np.unique(np.linspace(born, peak, _SNAPSHOTS).round().astype(int))
     figure = new_figure(11, 3.5)
@@ -47,8 +47,9 @@ def awakening(study: Study) -> Content:
     handles, names = figure.axes[-1].get_legend_handles_labels()
     figure.legend(handles, names, loc="outside lower center", ncols=3, facecolor=PALE)
     finding = (
-        f"{named(data.iloc[0].to_dict())} has B = {beauty[focal]:,.1f}. It awoke in {awoke} and "
-        f"peaked in {peak}. Its {len(near):,} nearest works are drawn on two principal components."
+        f"{named(data.iloc[0].to_dict())} has B = {coefficients[focal]:,.1f}. It awoke in "
+        f"{awoke} and peaked in {peak}. Its {len(near):,} nearest works are drawn on two principal "
+        "components."
     )
     return Content(data, finding, figure)
 

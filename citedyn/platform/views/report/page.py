@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import jinja2
@@ -17,6 +16,7 @@ from citedyn.platform.views.report.drawing import house_style, to_svg
 from citedyn.platform.views.report.panel import Panel
 from citedyn.platform.views.report.study import Study, UnsupportedError
 from citedyn.progress import progress
+from citedyn.scratch import scratch_folder
 
 SECTIONS = tuple(part.SECTION for part in (growth, patterns, models, space, prediction, sources))
 
@@ -41,14 +41,15 @@ class Column:
     cells: dict[str, Cell] = field(default_factory=dict)
 
 
-def fill_column(study: Study) -> Column:
+def fill_column(name: str, study: Study) -> Column:
     sections = [section.key for section in SECTIONS if section.applies(study)]
-    column = Column(study.stored.name, _facts(study), sections)
+    column = Column(name, _facts(study), sections)
     panels = [panel for section in SECTIONS for panel in section.panels]
     with house_style(), progress(f"Drawing {column.name}", len(panels)) as advance:
         for panel in panels:
             column.cells[panel.key] = _fill(panel, study)
             advance(1)
+    column.facts["Models"] = "; ".join(fit.origin for fit in study.fits.values()) or "none"
     return column
 
 
@@ -85,30 +86,28 @@ def _fill(panel: Panel, study: Study) -> Cell:
         return Cell(str(reason))
     data = content.data.copy()
     data.attrs = {}
-    with TemporaryDirectory() as folder:
-        write_table(data, path := Path(folder, "data.csv"))
+    with scratch_folder() as folder:
+        write_table(data, path := folder / "data.csv")
         csv = path.read_bytes()
     svg = to_svg(content.figure) if content.figure else None
     return Cell(content.finding, csv, svg, content.shown)
 
 
 def _facts(study: Study) -> dict[str, str]:
-    record, pulled = study.stored.record, study.all_patterns.pulled
-    corpus, exclude = pulled.corpus, study.all_patterns.exclude
-    partial = f" ({corpus.partial_year} in part)" if corpus.partial_year else ""
+    corpus, network = study.selection.corpus, study.selection.network
     facts = {
-        "Publications": f"{record['publications']:,}",
-        "Citations": f"{record['citations']:,}",
-        "Years": f"{corpus.first_year} to {corpus.last_year}{partial}" if corpus.size else "none",
-        "Origin": f"{record['origin']}, {record['system']}",
+        "Publications": f"{len(corpus):,}",
+        "Citations": f"{len(corpus.citing):,}",
+        "Years": str(corpus.coverage),
+        "Origin": f"{corpus.origin}, {corpus.system}",
     }
-    if exclude:
-        facts["Excluded"] = ", ".join(exclude)
-    lost = len(pulled.others), record["citations"] - corpus.citation_count
+    if study.exclude:
+        facts["Excluded"] = ", ".join(study.exclude)
+    lost = len(corpus) - network.size, len(corpus.citing) - network.citation_count
     if max(lost) > 0:
         facts["Not in the curves"] = (
-            f"{lost[0]:,} publications and {lost[1]:,} citations: undated, excluded, or citing "
-            "a later year"
+            f"{lost[0]:,} publications and {lost[1]:,} citations: undated, stray, excluded, or "
+            "citing a later year"
         )
     return facts
 

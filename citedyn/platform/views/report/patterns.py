@@ -89,8 +89,8 @@ def _beauty(study: Study) -> Content:
 
 
 def _beauties(study: Study) -> Content:
-    table = study.stored.read("beauties", exclude=list(study.patterns.exclude), limit=_LISTED)
-    require(len(table), "No publication's citations rose late.")
+    table = study.queries.beauties(list(study.whole.excluded), _LISTED)
+    require(len(table), "No publication slept and then woke.")
     shown = {
         "Publication": [named(row) for row in table.to_dict("records")],
         "Id": table["id"],

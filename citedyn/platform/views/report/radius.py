@@ -8,8 +8,7 @@ from citedyn.platform.models.base import Model
 from citedyn.platform.network import Network
 from citedyn.platform.stats import findings
 from citedyn.platform.stats.comparison import REAL
-from citedyn.platform.stats.curves import radius_curve
-from citedyn.platform.stats.patterns import radius_trend
+from citedyn.platform.stats.curves import radius_curve, radius_trend
 from citedyn.platform.views.report.drawing import GREY, NETWORKS, Style, new_plot
 from citedyn.platform.views.report.panel import Content, sentences
 from citedyn.platform.views.report.study import Study, refusals_as_reasons, require
@@ -25,12 +24,12 @@ _LINES: dict[str, Style] = {
 
 
 def radius(study: Study) -> Content:
-    corpus, ccm = study.modelled.corpus, study.model("ccm", study.modelled)
-    require(len(set(corpus.citation_years)) > 2, "A trend needs three years with citations.")
+    network, ccm = study.modelled.network, study.model("ccm", study.modelled)
+    require(len(set(network.citation_years)) > 2, "A trend needs three years with citations.")
     with refusals_as_reasons():
-        curves = radius_curves(corpus, ccm, study.simulations.drawn)
+        curves = radius_curves(network, ccm, study.simulations.drawn)
     if study.bound:
-        curves[_WHOLE] = radius_curve(study.whole.corpus, study.embedding(study.whole))
+        curves[_WHOLE] = radius_curve(study.whole.network, study.embedding(study.whole))
     figure, axes = new_plot("Year", "Mean cosine distance to references")
     figure.set_figheight(4.2)
     for name, curve in curves.items():
@@ -43,15 +42,15 @@ def radius(study: Study) -> Content:
 
 
 def radius_curves(
-    corpus: Network, ccm: Model, drawn: dict[str, Network]
+    network: Network, ccm: Model, drawn: dict[str, Network]
 ) -> dict[str, pd.DataFrame]:
     """`drawn["CCM"]` came from the places of `ccm`, so its true radius is known."""
 
-    def as_fitted(network: Network) -> pd.DataFrame:
-        return radius_curve(network, replace(ccm).fit(network).arrays["ccm_embedding"])
+    def as_fitted(other: Network) -> pd.DataFrame:
+        return radius_curve(other, replace(ccm).fit(other).arrays["ccm_embedding"])
 
     return {
-        REAL: radius_curve(corpus, ccm.arrays["ccm_embedding"]),
+        REAL: radius_curve(network, ccm.arrays["ccm_embedding"]),
         "CCM": radius_curve(drawn["CCM"], ccm.arrays["ccm_embedding"]),
         _REFITTED: as_fitted(drawn["CCM"]),
         "PAM": as_fitted(drawn["PAM"]),

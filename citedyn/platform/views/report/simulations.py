@@ -29,17 +29,17 @@ class Simulations:
     runs: pd.DataFrame
 
     @classmethod
-    def of(cls, corpus: Network, models: Mapping[str, Model], seed: int) -> Self:
-        """`models` are fitted to `corpus`, and one is named CCM."""
+    def of(cls, network: Network, models: Mapping[str, Model], seed: int) -> Self:
+        """`models` are fitted to `network`, and one is named CCM."""
 
         def draw(run: int) -> dict[str, Network]:
-            drawn = {name: model.regrow(corpus, seed + run) for name, model in models.items()}
+            drawn = {name: model.regrow(network, seed + run) for name, model in models.items()}
             ccm = cast("CCM", models["CCM"])
-            return drawn | {NEW_PLACES: with_new_places(ccm, corpus, seed + run)}
+            return drawn | {NEW_PLACES: with_new_places(ccm, network, seed + run)}
 
         first = draw(0)
-        comparison = Comparison.of(corpus, first)
-        later = (Comparison.of(corpus, draw(run)).scores() for run in range(1, RUNS))
+        comparison = Comparison.of(network, first)
+        later = (Comparison.of(network, draw(run)).scores() for run in range(1, RUNS))
         runs = pd.concat([comparison.scores(), *later], keys=range(RUNS), names=["run", "network"])
         return cls(first, comparison, runs.astype(float))
 
@@ -49,10 +49,10 @@ class Simulations:
         return self.runs.groupby("network", sort=False).mean()
 
 
-def with_new_places(fitted: "CCM", corpus: Network, seed: int) -> Network:
+def with_new_places(fitted: "CCM", network: Network, seed: int) -> Network:
     """From the global parameters alone: nothing of one publication's own history reaches it."""
-    grown = replace(fitted).grow(Volumes.of(corpus), seed, **fitted.growth_parameters())
-    return replace(corpus, citing=grown.citing, cited=grown.cited)
+    grown = replace(fitted).grow(Volumes.of(network), seed, **fitted.growth_parameters())
+    return replace(network, citing=grown.citing, cited=grown.cited)
 
 
 def within_chance(first: pd.Series, second: pd.Series) -> bool:

@@ -30,9 +30,7 @@ def _table(study: Study, name: str, lacking: str = "") -> tuple[pd.DataFrame, st
     table = study.sources.get(name, pd.DataFrame())
     table = table[table["origin"] == origin] if "origin" in table else table
     require(len(table), lacking)
-    credit = (
-        ", from PST-Bench (Zhang et al. 2024)" if study.stored.record["origin"] == "pst" else ""
-    )
+    credit = ", from PST-Bench (Zhang et al. 2024)" if study.queries.corpus.origin == "pst" else ""
     return table, f"Links of origin “{origin}”{credit}."
 
 

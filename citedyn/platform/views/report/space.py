@@ -22,8 +22,7 @@ from citedyn.platform.views.report.study import Study, require
 def _map(by: str, study: Study) -> Content:
     places = study.map
     require(len(places) >= FEWEST_POINTS, "Too few publications are linked to make a map.")
-    reason = "The server has no GDS to find communities." if by == "community" else ""
-    require(places[by].notna().any(), reason or f"The publications have no {by}.")
+    require(places[by].notna().any(), f"The publications have no {by}.")
     require(places[by].nunique() > 1, f"The publications all have the same {by}.")
     figure = new_figure(height=5.4)
     axes = figure.add_subplot(aspect="equal", adjustable="datalim")
@@ -51,7 +50,9 @@ def _map(by: str, study: Study) -> Content:
             keys, names, loc="outside lower center", ncols=2, fontsize=9, handletextpad=0.1
         )
     finding = sentences(
-        f"{len(places):,} of {study.stored.size:,} publications; larger dots are cited more.",
+        f"{len(places):,} of {len(study.whole.corpus):,} publications; larger dots are cited more.",
+        "Those without a link that the fit could use have no place, and are left out."
+        * (not study.whole.network.linked.all()),
         "A community is named after its most cited member here." if by == "community" else "",
     )
     return Content(places, finding, figure)

@@ -1,6 +1,6 @@
 """Everything that the panels of one corpus draw on, each part computed when first needed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,12 +9,14 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.fitting import Fitted, fitted
+from citedyn.platform.analysis.patterns import Patterns
+from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.forecast.figures import prediction_errors
-from citedyn.platform.graph.pull import Pulled
-from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.models.base import Model
-from citedyn.platform.stats.patterns import Patterns
+from citedyn.platform.selection import Selection
 from citedyn.platform.stats.source_graph import source_statistics
+from citedyn.platform.stats.yearly import YearlyCitations
 from citedyn.platform.views.knowledge_map import knowledge_map
 from citedyn.platform.views.report.simulations import Simulations
 
@@ -45,37 +47,41 @@ def refusals_as_reasons() -> Iterator[None]:
 
 @dataclass(eq=False)
 class Study:
-    """`stored` has its statistics, and is held. `fitted` gives a saved model or trains one."""
+    """The corpus of `queries` has its statistics. `fits` are those that the panels have used."""
 
-    stored: StoredCorpus
-    all_patterns: Patterns
-    fitted: Callable[[Pulled, str], Model]
+    queries: Queries
+    exclude: list[str]
     seed: int = 0
-    _models: dict[tuple[str, int], Model] = field(default_factory=dict, init=False)
-
-    @property
-    def patterns(self) -> Patterns:
-        dated = self.all_patterns.pulled.corpus.citation_count
-        require(dated, "There are no citations between dated publications.")
-        return self.all_patterns
-
-    @property
-    def whole(self) -> Pulled:
-        return self.patterns.pulled
+    device: str = "auto"
+    fits: dict[tuple[str, int], Fitted] = field(default_factory=dict, init=False)
 
     @cached_property
-    def modelled(self) -> Pulled:
+    def selection(self) -> Selection:
+        return Selection.of(self.queries.corpus, self.exclude)
+
+    @property
+    def whole(self) -> Selection:
+        dated = self.selection.network.citation_count
+        require(dated, "There are no citations between dated publications.")
+        return self.selection
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return Patterns(self.whole, YearlyCitations.of(self.whole.network))
+
+    @cached_property
+    def modelled(self) -> Selection:
         """The corpus as it stood in the last year in which it was within the bounds."""
-        corpus = self.whole.corpus
+        network = self.whole.network
         beyond = [
-            *corpus.years[MOST_PUBLICATIONS:][:1],
-            *corpus.years[corpus.citing[MOST_CITATIONS:][:1]],
+            *network.years[MOST_PUBLICATIONS:][:1],
+            *network.years[network.citing[MOST_CITATIONS:][:1]],
         ]
         if not beyond:
             return self.whole
         start = self.whole.until(int(min(beyond)) - 1)
         require(
-            start.corpus.citation_count and start.corpus.last_year > corpus.first_year,
+            start.network.citation_count and start.network.last_year > network.first_year,
             f"Its first two years of citations take it past {MOST_PUBLICATIONS:,} publications or "
             f"{MOST_CITATIONS:,} citations, which bound a report's models. Load a slice of it.",
         )
@@ -83,52 +89,51 @@ class Study:
 
     @property
     def bound(self) -> str:
-        """A sentence for panels that use `modelled`, if that is not the whole corpus."""
+        """A sentence for panels that use `modelled`, if that is not the whole network."""
         if self.modelled is self.whole:
             return ""
-        corpus = self.modelled.corpus
+        network = self.modelled.network
         return (
-            f"To bound the work, this uses the corpus as it stood in {corpus.last_year}: "
-            f"{corpus.size:,} publications and {corpus.citation_count:,} citations."
+            f"To bound the work, this uses the corpus as it stood in {network.last_year}: "
+            f"{network.size:,} publications and {network.citation_count:,} citations."
         )
 
-    def model(self, name: str, pulled: Pulled) -> Model:
-        key = name, pulled.corpus.size
-        if key not in self._models:
+    def model(self, name: str, selection: Selection) -> Model:
+        key = name, selection.network.size
+        if key not in self.fits:
             with refusals_as_reasons():
-                self._models[key] = self.fitted(pulled, name)
-        return self._models[key]
+                self.fits[key] = fitted(selection, name, device=self.device)
+        return self.fits[key].model
 
-    def embedding(self, pulled: Pulled) -> np.ndarray:
-        return self.model("ccm", pulled).arrays["ccm_embedding"]
+    def embedding(self, selection: Selection) -> np.ndarray:
+        return self.model("ccm", selection).arrays["ccm_embedding"]
 
     @cached_property
     def simulations(self) -> Simulations:
         models = {name.upper(): self.model(name, self.modelled) for name in COMPARED_MODELS}
         with refusals_as_reasons():
-            return Simulations.of(self.modelled.corpus, models, self.seed)
+            return Simulations.of(self.modelled.network, models, self.seed)
 
     @cached_property
     def prediction_errors(self) -> pd.DataFrame:
-        pulled = self.modelled
+        selection = self.modelled
         with refusals_as_reasons():
             return prediction_errors(
-                pulled.corpus,
-                lambda name, year: self.fitted(pulled.until(year), name),
+                selection.network,
+                lambda name, year: fitted(selection.until(year), name, device=self.device).model,
                 [name for name in FORECASTERS if name != "ccm" or self.forecasts_with_ccm],
                 self.seed,
             )
 
     @property
     def forecasts_with_ccm(self) -> bool:
-        return self.modelled.corpus.size <= MOST_FOR_CCM_FORECASTS
+        return self.modelled.network.size <= MOST_FOR_CCM_FORECASTS
 
     @cached_property
     def map(self) -> pd.DataFrame:
-        exclude = self.patterns.exclude
-        places = knowledge_map(self.stored)
+        exclude, places = self.whole.excluded, knowledge_map(self.queries)
         return places[~places["id"].isin(exclude)]
 
     @cached_property
     def sources(self) -> dict[str, pd.DataFrame]:
-        return source_statistics(self.stored)
+        return source_statistics(self.queries.source_counts())

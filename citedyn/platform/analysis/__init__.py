@@ -1,0 +1,1 @@
+"""Analyses: functions of a `Corpus`, which know nothing of where it is kept."""

@@ -1,0 +1,102 @@
+"""What Golosovsky's model says of a corpus's publications, venues and fields."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+import pandas as pd
+
+from citedyn.arguments import Names
+from citedyn.errors import CitedynError
+from citedyn.platform.analysis.availability import require
+from citedyn.platform.analysis.fitting import fitted
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.forecast.task import checked_cutoff
+from citedyn.platform.selection import Selection
+from citedyn.progress import caveat
+
+if TYPE_CHECKING:
+    from citedyn.platform.models.hawkes import Hawkes
+
+
+def complete_years(corpus: Corpus, until: int | None, exclude: Names) -> Selection:
+    """The corpus up to `until`, or else to its last complete year."""
+    selection = Selection.of(corpus, exclude)
+    past = selection.until(checked_cutoff(selection.network, until))
+    if until not in (None, latest := past.network.last_year):
+        raise CitedynError(f"There are no publications in {until}. Give --until {latest}.")
+    return past
+
+
+def hawkes_of(past: Selection) -> tuple[Hawkes, str]:
+    """The model, and a note on which fit it is."""
+    fit = fitted(past, "hawkes")
+    return cast("Hawkes", fit.model), fit.note
+
+
+def compare_fitness(past: Selection, first: str, second: str) -> dict[str, Any]:
+    from citedyn.platform.forecast.same_fitness import equal_fitness
+
+    if first == second:
+        raise CitedynError(f"Both ids are {first}. Give two different publications.")
+    rows, (model, note) = past.rows([first, second]), hawkes_of(past)
+    counts, verdict = equal_fitness(model, past.network, rows)
+    publications = pd.concat([past.describe(rows), counts], axis=1)
+    return {**verdict, "publications": publications.to_dict("records"), "notes": [note]}
+
+
+def venue_impact(past: Selection, venues: list[str], level: float) -> pd.DataFrame:
+    from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
+
+    network = past.network
+    start = network.size_by(network.last_year - IMPACT_HISTORY)
+    found = impact_factors(network, group_labels(past, "venue", start, required=True), start, level)
+    return _chosen(found, "venue", venues, f"in the five years up to {network.last_year}")
+
+
+def group_timeliness(past: Selection, by: str, groups: list[str], least: int) -> pd.DataFrame:
+    """Named groups come year by year. Otherwise the most timely years come first."""
+    from citedyn.platform.forecast.timeliness import timeliness_of
+    from citedyn.platform.stats.curves import yearly_counts
+    from citedyn.platform.stats.growth import growth_curves, growth_summary
+
+    require(past.corpus, by)
+    network, labels = past.network, group_labels(past, by, 0, required=True)
+    growth = growth_summary(growth_curves(yearly_counts(network), network.last_year))
+    alpha, beta = growth["publications"]["rate"], growth["references"]["rate"]
+    if alpha is None:
+        raise CitedynError("Timeliness needs publications in three years, and there are fewer.")
+    found = timeliness_of(network, labels, alpha, beta or 0).rename(columns={"group": by})
+    if groups:
+        found = _chosen(found, by, groups, f"up to {network.last_year - 2}")
+        return found.sort_values([by, "year"], ignore_index=True)
+    found = found[found["publications"] >= least]
+    return found.sort_values("timeliness", ascending=False, ignore_index=True)
+
+
+def group_labels(past: Selection, name: str, start: int, required: bool = False) -> pd.Series:
+    """A column, for the rows from `start`."""
+    labels = past.describe(np.arange(start, past.network.size), [name])[name]
+    if labels.dropna()[:1].map(np.ndim).any():
+        raise CitedynError(f"Cannot group by {name}, which holds lists. Choose another column.")
+    missing, since = int(labels.isna().sum()), past.network.years[start]
+    if required and missing == len(labels):
+        other = ", or use --by community" if start == 0 else ""
+        raise CitedynError(
+            f"No publication of {past.corpus.title} from {since} on has a {name}. "
+            f"Load a table with a {name} column{other}."
+        )
+    if required and missing:
+        caveat(f"Leaving out {missing:,} publications without a {name}.")
+    return labels
+
+
+def _chosen(frame: pd.DataFrame, column: str, wanted: list[str], when: str) -> pd.DataFrame:
+    known = frame[column].astype(str)
+    if unknown := sorted(set(wanted) - set(known)):
+        raise CitedynError(
+            f"The {column} {unknown[0]!r} has no publications {when}. "
+            f"Some that have: {', '.join(known.unique()[:5])}."
+        )
+    return frame[known.isin(wanted)].reset_index(drop=True) if wanted else frame

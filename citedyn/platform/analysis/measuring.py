@@ -1,0 +1,70 @@
+"""Computing every declared measure, and publishing it."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+import pyarrow as pa
+
+from citedyn.errors import CitedynError
+from citedyn.platform.analysis.schema import DERIVED, property_names
+from citedyn.platform.corpus import NAMING
+from citedyn.platform.frames import to_pandas
+from citedyn.platform.provenance import Provenance
+from citedyn.platform.results import Result
+from citedyn.platform.stats.measures import MEASURES
+from citedyn.platform.stats.measures.base import Measuring
+
+
+def compute_measure(name: str, measuring: Measuring) -> dict[str, pa.Array]:
+    """A column of the corpus for each of the measure's properties."""
+    measure = MEASURES[name]
+    arrays = measure.compute(measuring)
+    if measure.temporal:
+        columns = measuring.selection.spread(arrays)
+    else:
+        columns = {key: pa.array(array, from_pandas=True) for key, array in arrays.items()}
+    return {key: column.cast(DERIVED[key].type) for key, column in columns.items()}
+
+
+def measure_table(measuring: Measuring) -> pd.DataFrame:
+    """A row for each publication. Values that are published and still hold are not made again."""
+    corpus = _checked(measuring).corpus
+    named = pa.concat_tables(corpus.pages(NAMING))
+    columns = {name: named[name] for name in NAMING}
+    for name in MEASURES:
+        known, wanted = corpus.results.current(name), _result(name, measuring)
+        if known and (known.provenance, [*known.excluded]) == (wanted.provenance, wanted.excluded):
+            columns |= {key: corpus.column(key) for key in known.properties}
+        else:
+            columns |= compute_measure(name, measuring)
+    return to_pandas([pa.table(columns)])
+
+
+def publish_measures(measuring: Measuring, names: Iterable[str] = MEASURES) -> list[str]:
+    """Returns the names of the properties."""
+    names = list(names)
+    values: dict[str, pa.Array] = {}
+    for name in names:
+        values |= compute_measure(name, _checked(measuring))
+    measuring.corpus.results.publish([_result(name, measuring) for name in names], values)
+    return list(values)
+
+
+def _result(name: str, measuring: Measuring) -> Result:
+    measure = MEASURES[name]
+    settings = measure.settings_of(measuring)
+    provenance = Provenance(measuring.corpus.fingerprint, settings, measure.version)
+    return Result(name, provenance, property_names(name), list(measuring.selection.excluded))
+
+
+def _checked(measuring: Measuring) -> Measuring:
+    if measuring.window < 1:
+        raise CitedynError(
+            f"A window of {measuring.window} years holds no later work. Use 1 or more."
+        )
+    if len(measuring.corpus.citing) == 0:
+        raise CitedynError(
+            f"There is nothing to measure: {measuring.corpus.title} has no citations. "
+            "Check the load report."
+        )
+    return measuring

@@ -1,0 +1,1 @@
+"""Looking things up: what every corpus answers, and how one in memory does."""

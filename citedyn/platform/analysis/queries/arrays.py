@@ -1,0 +1,202 @@
+"""The answers of a corpus in memory. Tests hold them equal to those of the Cypher files."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.errors import CitedynError
+from citedyn.platform.analysis.availability import require
+from citedyn.platform.analysis.fitting import knowledge_space
+from citedyn.platform.analysis.queries import source_graph
+from citedyn.platform.analysis.queries.base import (
+    MOST_WAKERS,
+    WAKING_YEARS,
+    Period,
+    Queries,
+    without_place,
+)
+from citedyn.platform.analysis.queries.text_search import relevance
+from citedyn.platform.analysis.schema import DEGREES, DERIVED
+from citedyn.platform.conditions import Condition, matching
+from citedyn.platform.corpus import NAMING, UNDATED, Corpus
+from citedyn.platform.network import adjacency
+from citedyn.platform.properties import reliability_flag
+from citedyn.platform.stats.measures.base import Structure
+from citedyn.platform.stats.measures.structure import find_structure
+
+
+def meeting(corpus: Corpus, conditions: Sequence[Condition]) -> np.ndarray:
+    """(N,) the publications that meet all conditions."""
+    for condition in conditions:
+        require(corpus, condition.column)
+    return matching(corpus, conditions)
+
+
+class ArrayQueries(Queries):
+    """Lists hold only the publications that meet `conditions`."""
+
+    def __init__(self, corpus: Corpus, conditions: Sequence[Condition] = ()) -> None:
+        self._corpus, self.listed = corpus, meeting(corpus, conditions)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self._corpus
+
+    def known(self, ids: list[str]) -> list[str]:
+        return [id_ for id_, at in zip(ids, self.corpus.find(ids), strict=True) if at >= 0]
+
+    def require(self, name: str) -> None:
+        require(self.corpus, name)
+
+    def describe(self, ids: Sequence[str], names: Sequence[str]) -> pd.DataFrame:
+        return self._describe(self.corpus.locate(ids), names)
+
+    def show(self, id_: str) -> pd.DataFrame:
+        return self.describe([id_], [*self.corpus.metadata.schema.names, *self.shown_properties()])
+
+    def citing_years(self, id_: str) -> tuple[int | None, dict[int, int]]:
+        corpus, (position,) = self.corpus, self.corpus.locate([id_])
+        years, counts = np.unique(
+            corpus.years[corpus.citing[corpus.cited == position]], return_counts=True
+        )
+        own = int(corpus.years[position])
+        return None if own == UNDATED else own, dict(zip(years.tolist(), counts, strict=True))
+
+    def search(self, text: str, limit: int) -> pd.DataFrame:
+        scores = relevance(self.corpus, text, self.listed)
+        scores *= np.log(10 + self.corpus.citation_counts)
+        return self._describe(_best(scores, scores > 0, limit), [*NAMING, "citations"])
+
+    def neighbours(
+        self, ids: list[str], seen: list[str], direction: str, years: Period, limit: int
+    ) -> tuple[int, list[dict[str, Any]]]:
+        corpus, start = self.corpus, self._mask(ids)
+        wanted = self._candidates(seen, years)
+        ends = {"cited by": (corpus.citing, corpus.cited), "cites": (corpus.cited, corpus.citing)}
+        ends.pop({"in": "cited by", "out": "cites"}.get(direction, ""), None)
+        steps = pd.concat(
+            pd.DataFrame({"at": far[used], "via": corpus.ids.take(near[used]), "relation": name})
+            for name, (near, far) in ends.items()
+            for used in [start[near] & wanted[far]]
+        )
+        steps = steps.sort_values(["via", "relation"]).drop_duplicates("at")
+        at = steps["at"].to_numpy()
+        steps = steps.assign(
+            citations=corpus.citation_counts[at], id=corpus.ids.take(at).to_pylist()
+        )
+        kept = steps.sort_values(["citations", "id"], ascending=[False, True]).head(limit)
+        named = pa.concat_tables(corpus.pages(NAMING, kept.pop("at").to_numpy())).to_pylist()
+        return len(steps), [a | b for a, b in zip(kept.to_dict("records"), named, strict=True)]
+
+    def similar(self, id_: str, limit: int) -> pd.DataFrame:
+        (position,), space = self.corpus.locate([id_]), knowledge_space(self.corpus)
+        itself = space.selection.positions == position
+        if not space.placed[itself].any():
+            raise without_place(id_, bool(itself.any()))
+        cosines = space.vectors @ space.vectors[itself][0]
+        rows = _best(
+            cosines, space.placed & ~itself & self.listed[space.selection.positions], limit
+        )
+        return space.selection.describe(rows).assign(similarity=cosines[rows].astype(float))
+
+    def top(self, by: str, years: Period, exclude: list[str], limit: int) -> pd.DataFrame:
+        corpus, wanted = self.corpus, self._candidates(exclude, years)
+        if by in DEGREES:
+            values = pa.array(self._degrees[by])
+        else:
+            self.require(by)
+            values = corpus.column(by)
+        if pa.types.is_nested(values.type):
+            raise CitedynError(f"Cannot rank by {by}, which holds lists. Choose another column.")
+        if by in DERIVED and DERIVED[by].evidence:
+            wanted &= np.asarray(corpus.column(reliability_flag(by)).fill_null(False))
+        among = np.flatnonzero(wanted & np.asarray(values.is_valid()))
+        best = among[pc.array_sort_indices(values.take(among), "descending")[:limit]]
+        return corpus.describe(best).assign(value=values.take(best).to_pandas())
+
+    def beauties(self, exclude: list[str], limit: int) -> pd.DataFrame:
+        corpus, names = self.corpus, ("beauty", "awakening_year")
+        for name in names:
+            self.require(name)
+        beauty, awoke = (corpus.column(name).to_numpy(zero_copy_only=False) for name in names)
+        best = _best(beauty, self._candidates(exclude) & ~np.isnan(awoke), limit)
+        allowed = ~self._mask(exclude)
+        wakers = [self._wakers(position, awoke[position], allowed) for position in best]
+        found = self._describe(best, [*NAMING, "citations", *names])
+        return found.assign(woken_by=pd.Series(wakers, dtype=object))
+
+    def related(self, relation: str, id_: str, exclude: list[str], limit: int) -> pd.DataFrame:
+        corpus, (position,) = self.corpus, self.corpus.locate([id_])
+        cocited = relation == "cocited"
+        own, via = (corpus.cited, corpus.citing) if cocited else (corpus.citing, corpus.cited)
+        its = np.bincount(via[own == position], minlength=len(corpus)) > 0
+        shared = np.bincount(own[(its & ~self._mask(exclude))[via]], minlength=len(corpus))
+        best = _best(shared, (shared > 0) & self._candidates([id_, *exclude]), limit)
+        degrees = self._degrees["citations" if cocited else "references"]
+        cosine = shared[best] / np.sqrt(degrees[best] * degrees[position])
+        return corpus.describe(best).assign(shared=shared[best], cosine=cosine)
+
+    def lineage(
+        self, id_: str, inspired: bool, depth: int | None, origins: list[str]
+    ) -> pd.DataFrame:
+        return source_graph.lineage(self.corpus, id_, inspired, depth, origins)
+
+    def source_path(self, id_: str, to: str, origins: list[str]) -> pd.DataFrame:
+        return source_graph.source_path(self.corpus, id_, to, origins)
+
+    def source_counts(self) -> dict[str, pd.DataFrame]:
+        return source_graph.source_counts(self.corpus)
+
+    def structure(self) -> Structure:
+        return find_structure(self.corpus)
+
+    @property
+    def _degrees(self) -> dict[str, np.ndarray]:
+        return {
+            "citations": self.corpus.citation_counts,
+            "references": self.corpus.reference_counts,
+        }
+
+    @cached_property
+    def _citers(self) -> Any:
+        """(N, N) with a row for each cited publication."""
+        corpus = self.corpus
+        return adjacency(len(corpus), corpus.citing, corpus.cited, np.int32).T.tocsr()
+
+    def _describe(self, positions: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
+        frame = self.corpus.describe(positions, [name for name in names if name not in DEGREES])
+        degrees = {name: counts[positions] for name, counts in self._degrees.items()}
+        return frame.assign(**degrees)[list(names)]
+
+    def _mask(self, ids: Sequence[str]) -> np.ndarray:
+        mask = np.zeros(len(self.corpus), dtype=bool)
+        mask[self.corpus.locate(ids)] = True
+        return mask
+
+    def _candidates(self, exclude: Sequence[str], years: Period | None = None) -> np.ndarray:
+        wanted, published = self.listed & ~self._mask(exclude), self.corpus.years
+        if years and years != Period():
+            wanted &= published != UNDATED
+            wanted &= True if years.since is None else published >= years.since
+            wanted &= True if years.until is None else published <= years.until
+        return wanted
+
+    def _wakers(self, beauty: int, awoke: float, allowed: np.ndarray) -> list[dict[str, Any]]:
+        citers = self._citers[[beauty]].indices
+        lag = self.corpus.years[citers] - awoke
+        princes = np.sort(citers[(lag >= 0) & (lag <= WAKING_YEARS) & allowed[citers]])
+        together = self._citers[princes][:, citers].sum(axis=1)
+        best = _best(together, together > 0, MOST_WAKERS)
+        named = pa.concat_tables(self.corpus.pages(NAMING, princes[best])).to_pylist()
+        return [row | {"cocitations": int(n)} for row, n in zip(named, together[best], strict=True)]
+
+
+def _best(values: np.ndarray, wanted: np.ndarray, limit: int) -> np.ndarray:
+    """The positions of the highest wanted values; of equals, the earlier."""
+    among = np.flatnonzero(wanted)
+    return among[np.argsort(-values[among], kind="stable")[:limit]]

@@ -1,0 +1,141 @@
+"""The questions that a stored corpus answers in Cypher, without being pulled."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from citedyn.errors import CitedynError
+from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING
+from citedyn.platform.corpus import Corpus, unknown_id
+from citedyn.platform.coverage import Coverage
+from citedyn.platform.results import Results
+from citedyn.platform.stats.measures.base import Structure
+
+WAKING_YEARS = 3  # after its awakening, in which a work may have woken a sleeping beauty
+MOST_WAKERS = 3
+MOST_SEARCH_WORDS = 200
+_MOST_STEMS, _SHORTEST_STEM = 10, 3
+
+
+class Period(NamedTuple):
+    """Both ends are included, and None is open."""
+
+    since: int | None = None
+    until: int | None = None
+
+
+class Queries(ABC):
+    """A corpus, wherever it is. A list method has the columns of the Cypher file of its name."""
+
+    @property
+    @abstractmethod
+    def corpus(self) -> Corpus:
+        """All of it. A stored corpus is pulled on first use."""
+
+    @property
+    def stored_name(self) -> str | None:
+        return self.corpus.name
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return self.stored_name or "the corpus"
+
+    @property
+    def coverage(self) -> Coverage:
+        return self.corpus.coverage
+
+    @property
+    def results(self) -> Results:
+        return self.corpus.results
+
+    def fingerprint(self, column: str | None = None) -> str:
+        return self.corpus.fingerprint if column is None else self.corpus.column_fingerprint(column)
+
+    @abstractmethod
+    def known(self, ids: list[str]) -> list[str]:
+        """Those of the ids that a publication has."""
+
+    @abstractmethod
+    def require(self, name: str) -> None:
+        """Raise unless a derived property may be shown."""
+
+    @abstractmethod
+    def describe(self, ids: Sequence[str], names: Sequence[str]) -> pd.DataFrame:
+        """Standard columns and finished properties of these ids. Degrees are always current."""
+
+    @abstractmethod
+    def show(self, id_: str) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def citing_years(self, id_: str) -> tuple[int | None, dict[int, int]]:
+        """A publication's year, and how many works of each year cite it."""
+
+    @abstractmethod
+    def search(self, text: str, limit: int) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def neighbours(
+        self, ids: list[str], seen: list[str], direction: str, years: Period, limit: int
+    ) -> tuple[int, list[dict[str, Any]]]:
+        """One step from `ids`: how many unseen works it reaches, and the most cited of them."""
+
+    @abstractmethod
+    def similar(self, id_: str, limit: int) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def top(self, by: str, years: Period, exclude: list[str], limit: int) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def beauties(self, exclude: list[str], limit: int) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def related(self, relation: str, id_: str, exclude: list[str], limit: int) -> pd.DataFrame:
+        """`relation` is cocited or coupled."""
+
+    @abstractmethod
+    def lineage(
+        self, id_: str, inspired: bool, depth: int | None, origins: list[str]
+    ) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def source_path(self, id_: str, to: str, origins: list[str]) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def source_counts(self) -> dict[str, pd.DataFrame]:
+        """The tables behind the source graph's statistics; none if all sources are predicted."""
+
+    @abstractmethod
+    def structure(self) -> Structure: ...
+
+    def check_ids(self, ids: list[str]) -> None:
+        known = set(self.known(ids))
+        if unknown := [id_ for id_ in ids if id_ not in known]:
+            raise unknown_id(self.stored_name, unknown[0])
+
+    def shown_properties(self) -> list[str]:
+        finished = self.results.finished
+        return [n for n in DERIVED if (n in DEGREES or n in finished) and n != EMBEDDING]
+
+
+def search_words(text: str) -> tuple[list[str], list[str]]:
+    """The words to match whole, and the stems to match as prefixes and then with a misspelling."""
+    words = [word for word in text.split() if re.search(r"\w", word)]
+    if len(words) > MOST_SEARCH_WORDS:
+        raise CitedynError(f"The search has over {MOST_SEARCH_WORDS} words. Use fewer.")
+    stems = [s for s in re.findall(r"\w+", " ".join(words).lower()) if len(s) >= _SHORTEST_STEM]
+    return words, stems[:_MOST_STEMS]
+
+
+def without_place(id_: str, is_embedded: bool) -> CitedynError:
+    if is_embedded:
+        return CitedynError(
+            f"The publication {id_} has no place in the knowledge space: it neither cites nor is "
+            "cited by a work that the fit used, so its embedding is arbitrary. Choose another."
+        )
+    return CitedynError(
+        f"The publication {id_} has no embedding: it is undated or a stray, or the fit excluded it."
+    )

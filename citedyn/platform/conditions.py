@@ -1,0 +1,92 @@
+"""`--where`: narrowing a list by the value of any column or published property."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.errors import CitedynError
+from citedyn.platform.corpus import Corpus
+
+# "venue=Nature", ["year>=2000", "open=true"], or {"venue": ["Nature", "Science"]}.
+Where = str | Iterable[str] | Mapping[str, Any] | None
+
+_ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
+_FORM = re.compile(r"\s*(.+?)\s*(<=|>=|!=|=|<|>)\s*(.*?)\s*", re.DOTALL)
+_SINGULARS = {"author": "authors"}
+
+
+class Condition(NamedTuple):
+    column: str
+    operator: str
+    value: Any
+
+
+def parse_conditions(where: Where) -> list[Condition]:
+    if isinstance(where, Mapping):
+        pairs = [(name, value) for name, values in where.items() for value in _several(values)]
+        return [Condition(_SINGULARS.get(name, name), "=", value) for name, value in pairs]
+    conditions = []
+    for text in [where] if isinstance(where, str) else where or ():
+        if not (parts := _FORM.fullmatch(text)):
+            raise CitedynError(
+                f"Cannot read the condition {text!r}. Give --where as COLUMN=VALUE, "
+                "or with one of != < <= > >=."
+            )
+        conditions.append(Condition(_SINGULARS.get(parts[1], parts[1]), parts[2], parts[3] or None))
+    return conditions
+
+
+def matching(corpus: Corpus, conditions: Iterable[Condition]) -> np.ndarray:
+    """(N,) who meets all conditions. Several values for one column's `=` are alternatives."""
+    alternatives = defaultdict(list)
+    for number, condition in enumerate(conditions):
+        alternatives[condition.column if condition.operator == "=" else number].append(condition)
+    met = np.ones(len(corpus), dtype=bool)
+    for group in alternatives.values():
+        column = corpus.column(group[0].column)
+        met &= reduce(np.logical_or, (_meets(column, condition) for condition in group))
+    return met
+
+
+def _several(values: Any) -> list[Any]:
+    return (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    )
+
+
+def _meets(column: pa.Array, condition: Condition) -> np.ndarray:
+    """Text is equal in any case, a list if any item is, and no value at all to an empty one."""
+    if condition.operator == "!=":
+        return ~_meets(column, condition._replace(operator="="))
+    if condition.value is None and condition.operator == "=":
+        return np.asarray(column.is_null())
+    if pa.types.is_nested(column.type):
+        owners = pc.list_parent_indices(column).to_numpy()[_meets(column.flatten(), condition)]
+        return np.bincount(owners, minlength=len(column)) > 0
+    column, value = _comparable(column, condition)
+    compare = _ORDERINGS.get(condition.operator, pc.equal)
+    return np.asarray(compare(column, value).fill_null(False))
+
+
+def _comparable(column: pa.Array, condition: Condition) -> tuple[pa.Array, pa.Scalar]:
+    text, kind = str(condition.value), column.type
+    if pa.types.is_string(kind) or pa.types.is_large_string(kind):
+        if condition.column == "id":
+            return column, pa.scalar(text, kind)
+        return pc.utf8_lower(column), pc.utf8_lower(pa.scalar(text, kind))
+    if pa.types.is_integer(kind) and not text.lstrip("-").isdigit():
+        column = column.cast(pa.float64(), safe=False)
+    try:
+        return column, pa.scalar(text).cast(column.type)
+    except pa.ArrowException:
+        example = next(iter(column.drop_null()[:1].to_pylist()), "its values")
+        raise CitedynError(
+            f"Cannot compare {condition.column} with {condition.value!r}. "
+            f"In --where, write a value like {example}."
+        ) from None

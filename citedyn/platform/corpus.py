@@ -1,0 +1,169 @@
+"""The public data object: publications, their citations, and what has been computed from them."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.arguments import as_names
+from citedyn.errors import NotFoundError
+from citedyn.platform.coverage import NOTHING_STATED, Coverage, Stated
+from citedyn.platform.frames import to_pandas
+from citedyn.platform.metadata import Metadata
+from citedyn.platform.provenance import digest
+from citedyn.platform.results import Results
+
+UNDATED = 2**31 - 1  # in place of a year, so that the undated sort last
+NAMING = ("id", "title", "year")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Publications and the citations among them. Get one from `citedyn.read` or `citedyn.pull`.
+
+    `publications`, `citations` and `sources` are DataFrames, each a fresh copy. `coverage` says
+    which years it covers, and `report` is the load report. Every analysis takes a Corpus in place
+    of a stored name, and then needs no server. `stats`, `fit` and `forecast` leave their results
+    with it, for `export`, `top` and `save`.
+
+    As arrays, a publication is its position in the order of year and id:
+
+    ids, years: (N,). citing, cited: (E,) positions, sorted, without repeats or self-citations.
+    """
+
+    ids: pa.Array
+    years: np.ndarray
+    citing: np.ndarray
+    cited: np.ndarray
+    coverage: Coverage
+    metadata: Metadata
+    name: str | None = None
+    system: str = "science"
+    origin: str = "table"
+    report: Mapping[str, Any] = field(default_factory=dict)
+    stated: Stated = NOTHING_STATED
+    read_in: int | None = None
+    results: Results = field(default_factory=Results)
+
+    @property
+    def publications(self) -> pd.DataFrame:
+        """A row for each publication, with the standard columns and then your own."""
+        return self.describe(names=self.metadata.schema.names)
+
+    @property
+    def citations(self) -> pd.DataFrame:
+        """The `citing` and `cited` id of each citation."""
+        return to_pandas([self.citation_page(slice(None))])
+
+    @property
+    def sources(self) -> pd.DataFrame:
+        """The ref-sources: `paper` and `source` ids, `origin`, `score` and `sentence`."""
+        links = self.metadata.sources()
+        ends = {end: self.ids.take(links[end]).to_pandas() for end in ("paper", "source")}
+        return to_pandas([links]).assign(**ends)
+
+    def __len__(self) -> int:
+        return len(self.years)
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self):,} publications and {len(self.citing):,} citations"
+        return f"<Corpus {f'{self.name}: ' if self.name else 'of '}{sizes}. {self.coverage}>"
+
+    @property
+    def title(self) -> str:
+        """What messages call it."""
+        return self.name or "the corpus"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of the ids, years, citations and coverage, on which every result rests.
+
+        An undated work without citations or references, such as `trace` adds, changes no result.
+        """
+        counts = (self.years != UNDATED) | (self.citation_counts + self.reference_counts > 0)
+        row = np.cumsum(counts, dtype=np.int32) - 1
+        arrays = (self.years[counts], row[self.citing], row[self.cited])
+        covered = (self.coverage.first_year, self.coverage.last_year, self.coverage.partial_year)
+        ids = text_fingerprint(self.ids.filter(counts))
+        return digest(ids, *(array.data for array in arrays), str(covered))
+
+    def column_fingerprint(self, name: str) -> str:
+        """For a result that rests on a column of the dated publications' text too."""
+        dated = np.flatnonzero(self.years != UNDATED)
+        return digest(self.fingerprint, text_fingerprint(self.column(name, dated)))
+
+    @cached_property
+    def citation_counts(self) -> np.ndarray:
+        """(N,) citations received, from undated and earlier works too."""
+        return np.bincount(self.cited, minlength=len(self))
+
+    @cached_property
+    def reference_counts(self) -> np.ndarray:
+        return np.bincount(self.citing, minlength=len(self))
+
+    def find(self, ids: Iterable[str]) -> np.ndarray:
+        """The position of each id, or -1."""
+        wanted = pa.array(as_names(ids), self.ids.type)
+        places = pc.index_in(self.ids, wanted)  # hashes the few that are wanted, and not all
+        positions = np.full(len(wanted), -1)
+        positions[places.drop_null().to_numpy()] = np.flatnonzero(places.is_valid())
+        return positions
+
+    def locate(self, ids: Iterable[str]) -> np.ndarray:
+        """The position of each id; raises for an unknown one."""
+        ids = as_names(ids)
+        positions = self.find(ids)
+        if (positions < 0).any():
+            raise unknown_id(self.name, ids[positions.argmin()])
+        return positions
+
+    def pages(
+        self, names: Sequence[str], positions: np.ndarray | None = None
+    ) -> Iterator[pa.Table]:
+        """Columns and published properties of some positions, or of all, a page at a time."""
+        positions = np.arange(len(self)) if positions is None else np.asarray(positions, np.int64)
+        held = {"id": self.ids, "year": self._year_column, **self.results.values}
+        others, start = [name for name in names if name not in held], 0
+        pages = self.metadata.pages(others, positions) if others else [pa.table({"": positions})]
+        for page in pages:
+            part, start = positions[start : start + len(page)], start + len(page)
+            yield pa.table({n: held[n].take(part) if n in held else page[n] for n in names})
+
+    def column(self, name: str, positions: np.ndarray | None = None) -> pa.Array:
+        return pa.concat_tables(self.pages([name], positions))[name].combine_chunks()
+
+    def describe(
+        self, positions: np.ndarray | None = None, names: Sequence[str] = NAMING
+    ) -> pd.DataFrame:
+        return to_pandas(self.pages(names, positions))
+
+    def citation_page(self, rows: slice | np.ndarray) -> pa.Table:
+        ends = {"citing": self.citing[rows], "cited": self.cited[rows]}
+        return pa.table({end: self.ids.take(positions) for end, positions in ends.items()})
+
+    @cached_property
+    def _year_column(self) -> pa.Array:
+        return pa.array(self.years, pa.int32(), mask=self.years == UNDATED)
+
+
+def unknown_id(corpus: str | None, id_: str) -> NotFoundError:
+    search = f"citedyn search {shlex.quote(corpus)} TEXT" if corpus else "citedyn.search"
+    return NotFoundError(
+        f"{corpus or 'The corpus'} has no publication with the id {id_!r}. Find ids with: {search}"
+    )
+
+
+def text_fingerprint(texts: pa.Array) -> str:
+    texts = texts.cast(pa.large_string())
+    lengths = pc.binary_length(texts).fill_null(-1).to_numpy()
+    whole = pa.LargeListArray.from_arrays([0, len(texts)], texts.fill_null(""))
+    joined = pc.binary_join(whole, pa.scalar("", pa.large_string()))[0].as_buffer()
+    return digest(lengths.data, memoryview(joined))

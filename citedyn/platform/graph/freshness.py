@@ -1,0 +1,139 @@
+"""What a stored corpus holds now, whoever may have edited it.
+
+Finding out means reading its ids, years and citations. The answer is remembered in its folder
+beside the store's mark, and holds until any transaction is committed.
+"""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from citedyn.errors import CitedynError
+from citedyn.files import atomic
+from citedyn.platform.building import coverage_of
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.coverage import NOTHING_STATED, Coverage
+from citedyn.platform.graph import upgrade
+from citedyn.platform.graph.formats import STORE_FORMAT
+from citedyn.platform.graph.pull import Keys, pull_edges, pull_keys
+from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_metadata import StoredMetadata
+from citedyn.platform.graph.stored_results import StoredResults, decode_results, encode_results
+from citedyn.platform.graph.writeback import write_properties
+from citedyn.platform.network import distinct, pair, unpair
+
+_REMEMBERED = "checked.json"
+_MOST_ATTEMPTS = 4
+
+
+@dataclass(frozen=True)
+class Check:
+    """results: as the `Corpus` node lists them. columns: the fingerprints that were asked for."""
+
+    mark: str
+    fingerprint: str
+    publications: int
+    citations: int
+    coverage: Coverage
+    results: str
+    columns: dict[str, str] = field(default_factory=dict)
+
+    def facts(self) -> dict[str, Any]:
+        """As properties of the `Corpus` node."""
+        sizes = {"publications": self.publications, "citations": self.citations}
+        return {**sizes, **self.coverage.facts(), "fingerprint": self.fingerprint}
+
+
+class Pulled(NamedTuple):
+    corpus: Corpus
+    keys: Keys
+    results: StoredResults
+    check: Check
+
+
+def pull(stored: StoredCorpus) -> Pulled:
+    """All of a corpus as it stood at one moment, without a lock.
+
+    If anything was committed during the reading, the corpus must match an earlier reading.
+    """
+    known = {stored.record.get("fingerprint"), (earlier := recall(stored)) and earlier.fingerprint}
+    for _ in range(_MOST_ATTEMPTS):
+        corpus, keys, results = _read(stored)
+        latest = stored.reread()
+        if latest.mark == stored.mark or corpus.fingerprint in known:
+            break
+        stored, known = latest, {corpus.fingerprint}
+    else:
+        raise stored.changed()
+    if stored.record["format"] == STORE_FORMAT:
+        listed = stored.record.get("results", "[]")
+    else:
+        listed = earlier.results if earlier else encode_results(upgrade.adopt(stored, corpus))
+    results.judge(decode_results(listed), corpus.fingerprint)
+    sizes = len(corpus), len(corpus.citing)
+    check = Check(stored.mark, corpus.fingerprint, *sizes, corpus.coverage, listed)
+    if earlier and earlier.mark == stored.mark:
+        check = replace(check, columns=earlier.columns)
+    remember(stored, check)
+    return Pulled(corpus, keys, results, check)
+
+
+def refresh(stored: StoredCorpus) -> Pulled:
+    """Pull a corpus that the caller holds, and bring what the graph says of it up to date."""
+    pulled = corpus, keys, results, check = pull(stored)
+    moved = np.flatnonzero(keys.ordinals != np.arange(len(corpus)))
+    if len(moved):
+        write_properties(stored, keys.nodes[moved], {"ordinal": pa.array(moved)})
+    upgrade.flag_placed(stored, corpus, keys.nodes)
+    if stored.record.get("fingerprint") not in (None, check.fingerprint):
+        for path in stored.folder.glob("*.npz"):
+            if path.name not in {fit.file for fit in results.fits}:
+                path.unlink(missing_ok=True)
+    results.record(**check.facts())
+    return pulled
+
+
+def recall(stored: StoredCorpus) -> Check | None:
+    """The last check, which still holds if its mark is the store's."""
+    try:
+        saved = json.loads((stored.folder / _REMEMBERED).read_text(encoding="utf-8"))
+        return Check(**saved | {"coverage": Coverage(**saved["coverage"])})
+    except (OSError, KeyError, TypeError, ValueError):
+        return None
+
+
+def remember(stored: StoredCorpus, check: Check) -> None:
+    with suppress(OSError):  # with a full or read-only home, the next command checks again
+        stored.folder.mkdir(parents=True, exist_ok=True)
+        with atomic(stored.folder / _REMEMBERED) as scratch:
+            scratch.write_text(json.dumps(asdict(check)), encoding="utf-8")
+
+
+def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:
+    keys = pull_keys(stored)
+    citing, cited = pull_edges(stored, keys.nodes)
+    results = StoredResults(stored, keys.nodes)
+    metadata, stated = StoredMetadata(stored, keys, results), stored.stated
+    try:
+        coverage = coverage_of(keys.years, metadata, stated, stored.read_in)
+    except CitedynError:  # an edit has taken away the years that were stated
+        coverage = coverage_of(keys.years, metadata, stated := NOTHING_STATED, stored.read_in)
+    corpus = Corpus(
+        keys.ids,
+        keys.years,
+        *unpair(distinct(pair(citing, cited)[citing != cited])),
+        coverage,
+        metadata,
+        name=stored.name,
+        system=stored.record["system"],
+        origin=stored.record["origin"],
+        report=stored.report,
+        stated=stated,
+        read_in=stored.read_in,
+        results=results,
+    )
+    return corpus, keys, results

@@ -1,0 +1,214 @@
+"""The answers of a stored corpus, from the files in citedyn/cypher."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from citedyn.platform.analysis.availability import unknown_column
+from citedyn.platform.analysis.queries.arrays import ArrayQueries
+from citedyn.platform.analysis.queries.base import Period, Queries, search_words, without_place
+from citedyn.platform.analysis.queries.source_graph import components
+from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING, PLACED, missing_step
+from citedyn.platform.corpus import Corpus, unknown_id
+from citedyn.platform.coverage import Coverage
+from citedyn.platform.frames import to_frame
+from citedyn.platform.graph import freshness
+from citedyn.platform.graph.catalog import hold_corpus
+from citedyn.platform.graph.free_query import plain
+from citedyn.platform.graph.gds import gds_components, gds_structure
+from citedyn.platform.graph.store import Store
+from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_metadata import OUR_PROPERTIES, loaded_columns, own_columns
+from citedyn.platform.graph.stored_results import StoredResults, decode_results
+from citedyn.platform.metadata import STANDARD
+from citedyn.platform.stats.measures.base import Structure
+from citedyn.platform.stats.source_graph import HUBS, surest_origin
+from citedyn.progress import progress
+
+_SEARCH_POOL = 500
+# The index is approximate; asking it for more than is kept brings recall above 99%.
+_VECTOR_POOL = 300
+_SOURCE_COUNTS = {
+    "sources_per_paper": "source_counts",
+    "times_a_source": "source_frequency",
+    "topics": "source_topics",
+    "year_gaps": "source_year_gaps",
+    "venue_influence": "source_venues",
+    "citation_rank": "source_citation_rank",
+}
+
+
+class CypherQueries(Queries):
+    """The corpus is checked for edits when a derived value is first needed, and only then."""
+
+    def __init__(self, stored: StoredCorpus, pulled: freshness.Pulled | None = None) -> None:
+        self.stored, self._pulled = stored, pulled
+
+    @property
+    def pulled(self) -> freshness.Pulled:
+        self._pulled = self._pulled or freshness.pull(self.stored)
+        return self._pulled
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.pulled.corpus
+
+    @cached_property
+    def check(self) -> freshness.Check:
+        earlier = None if self._pulled else freshness.recall(self.stored)
+        return earlier if earlier and earlier.mark == self.stored.mark else self.pulled.check
+
+    @property
+    def stored_name(self) -> str:
+        return self.stored.name
+
+    @property
+    def coverage(self) -> Coverage:
+        return self.check.coverage
+
+    @property
+    def results(self) -> StoredResults:
+        check = self.check
+        if self._pulled:
+            return self._pulled.results
+        results = StoredResults(self.stored)
+        results.judge(decode_results(check.results), check.fingerprint)
+        return results
+
+    def fingerprint(self, column: str | None = None) -> str:
+        if column is None:
+            return self.check.fingerprint
+        if column not in self.check.columns:
+            self.check.columns[column] = self.corpus.column_fingerprint(column)
+            freshness.remember(self.stored, self.check)
+        return self.check.columns[column]
+
+    def known(self, ids: list[str]) -> list[str]:
+        return [row["id"] for row in self.stored.rows("locate", ids=ids)] if ids else []
+
+    def require(self, name: str) -> None:
+        if name not in self.results.finished:
+            raise missing_step(name, self.name)
+
+    def describe(self, ids: Sequence[str], names: Sequence[str]) -> pd.DataFrame:
+        rows = self.stored.rows("lookup/describe", ids=ids, names=names)
+        return to_frame(names, [row["values"] for row in rows])
+
+    def show(self, id_: str) -> pd.DataFrame:
+        if not (rows := self.stored.rows("show", id=id_)):
+            raise unknown_id(self.name, id_)
+        values = plain(rows[0]["publication"])
+        own = dict.fromkeys([*loaded_columns(self.stored), *sorted({*values} - {*OUR_PROPERTIES})])
+        names = [*STANDARD.names, *own, *self.shown_properties()]
+        return to_frame(names, [[values.get(name) for name in names]])
+
+    def citing_years(self, id_: str) -> tuple[int | None, dict[int, int]]:
+        if not (rows := self.stored.rows("lookup/citing_years", id=id_)):
+            raise unknown_id(self.name, id_)
+        return rows[0]["year"], dict(rows[0]["received"])
+
+    def search(self, text: str, limit: int) -> pd.DataFrame:
+        options = {"text": text.strip(), "pool": max(_SEARCH_POOL, limit), "limit": limit}
+        for lucene in _lucene_queries(*search_words(text)):
+            if len(found := self.stored.read("search", lucene=lucene, **options)):
+                break
+        return found
+
+    def neighbours(
+        self, ids: list[str], seen: list[str], direction: str, years: Period, limit: int
+    ) -> tuple[int, list[dict[str, Any]]]:
+        options = {"direction": direction, "limit": limit, **years._asdict()}
+        (step,) = self.stored.rows("neighbours", ids=ids, seen=seen, **options)
+        return step["total"], step["neighbours"]
+
+    def similar(self, id_: str, limit: int) -> pd.DataFrame:
+        self.check_ids([id_])
+        self.require(EMBEDDING)
+        if PLACED not in self.results.finished:  # store format 1 has no such flag on its nodes
+            return ArrayQueries(self.corpus).similar(id_, limit)
+        (placed,) = self.describe([id_], [PLACED])[PLACED].tolist()
+        if not placed:
+            raise without_place(id_, placed is not None)
+        pool = max(_VECTOR_POOL, 5 * limit)
+        while True:
+            pool = min(pool, self.check.publications)
+            found = self.stored.read("similar", id=id_, pool=pool, limit=limit)
+            if len(found) == limit or pool == self.check.publications:
+                return found
+            pool *= 8  # works that are not placed have filled it
+
+    def top(self, by: str, years: Period, exclude: list[str], limit: int) -> pd.DataFrame:
+        query = "top"
+        if by in DEGREES and by not in self.results.finished:
+            query = "top_by_degree"
+        elif by in DERIVED:
+            self.require(by)
+        elif by != "year":  # a column may hold anything, and a pulled corpus knows its type
+            columns = [*STANDARD.names, *own_columns(self.stored)]
+            if by not in columns:
+                raise unknown_column(by, columns)
+            return ArrayQueries(self.corpus).top(by, years, exclude, limit)
+        return self.stored.read(query, by=by, exclude=exclude, limit=limit, **years._asdict())
+
+    def beauties(self, exclude: list[str], limit: int) -> pd.DataFrame:
+        self.require("beauty")
+        self.require("awakening_year")
+        return self.stored.read("beauties", exclude=exclude, limit=limit)
+
+    def related(self, relation: str, id_: str, exclude: list[str], limit: int) -> pd.DataFrame:
+        return self.stored.read(relation, id=id_, exclude=exclude, limit=limit)
+
+    def lineage(
+        self, id_: str, inspired: bool, depth: int | None, origins: list[str]
+    ) -> pd.DataFrame:
+        query = "source_inspired" if inspired else "source_lineage"
+        return self.stored.read(query, id=id_, depth=depth, origins=origins)
+
+    def source_path(self, id_: str, to: str, origins: list[str]) -> pd.DataFrame:
+        return self.stored.read("source_path", id=id_, to=to, origins=origins)
+
+    def source_counts(self) -> dict[str, pd.DataFrame]:
+        origins = self.stored.read("source_origins")
+        if (origins["origin"] == "predicted").all():
+            return {}
+        surest = surest_origin(origins["origin"])
+        graphs = {"sources": surest, "citations": None}
+        return {
+            "origins": origins,
+            "hubs": self.stored.read("source_hubs", origin=surest, limit=HUBS),
+            **{name: self.stored.read(query) for name, query in _SOURCE_COUNTS.items()},
+            "components": pd.DataFrame(
+                [{"graph": name, **self._components(origin)} for name, origin in graphs.items()]
+            ),
+        }
+
+    def structure(self) -> Structure:
+        if not self.stored.store.gds_version:
+            return ArrayQueries(self.corpus).structure()
+        with progress("Finding PageRank, components and communities"):
+            return gds_structure(self.stored, self.pulled.keys.nodes)
+
+    def _components(self, origin: str | None) -> dict[str, int]:
+        if self.stored.store.gds_version:
+            return gds_components(self.stored, origin)
+        return components(self.corpus, origin)
+
+
+@contextmanager
+def held(name: str, store: Store | None = None) -> Iterator[CypherQueries]:
+    """A corpus to publish to, with its `Corpus` node up to date. Other writers wait."""
+    with hold_corpus(name, store) as stored:
+        yield CypherQueries(stored, freshness.refresh(stored))
+
+
+def _lucene_queries(words: list[str], stems: list[str]) -> list[str]:
+    """Strictest first. Inside quotes only a quote or a backslash means anything to Lucene."""
+    quoted = ['"' + re.sub(r'["\\]', " ", word) + '"' for word in words]
+    queries = [" AND ".join(quoted) or '""']
+    if stems:
+        queries += [" AND ".join(stem + ending for stem in stems) for ending in ("*", "~1")]
+    return queries

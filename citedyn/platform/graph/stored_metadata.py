@@ -1,0 +1,116 @@
+"""The columns of a pulled corpus, read from its nodes when they are asked for."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+from citedyn.errors import CitedynError
+from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, METHOD_OF
+from citedyn.platform.graph.pull import PAGE, Keys, in_pages, positions_by_node
+from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_results import recorded_results
+from citedyn.platform.graph.value_types import arrow_type, as_column
+from citedyn.platform.metadata import SOURCE_LINKS, STANDARD, Metadata
+from citedyn.platform.results import COMPLETE, WRITING, Results
+from citedyn.platform.staged import UNRESOLVED
+from citedyn.progress import caveat
+
+OUR_PROPERTIES = (*STANDARD.names, "corpus", "ordinal", *DERIVED)
+_VECTOR_PAGE = 4_000
+
+
+@dataclass(frozen=True, eq=False)
+class StoredMetadata(Metadata):
+    """No lock is held, so a read makes sure that the nodes are still the ones that were pulled."""
+
+    stored: StoredCorpus
+    keys: Keys
+    results: Results
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        return pa.schema([*STANDARD, *own_columns(self.stored).items()])
+
+    def pages(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
+        types = {name: self._type(name) for name in names}
+
+        def page(rows: slice) -> pa.Table:
+            nodes, ids = self.keys.nodes[positions[rows]], self.keys.ids.take(positions[rows])
+            (row,) = self.stored.rows("store/read_properties", nodes=nodes, names=["id", *names])
+            found, *columns = row["columns"]
+            if ["" if id_ is None else str(id_) for id_ in found] != ids.to_pylist():
+                raise self.stored.changed()
+            arrays = map(self._column, names, types.values(), columns)
+            return pa.table(list(arrays), names=list(names))
+
+        size = _VECTOR_PAGE if EMBEDDING in names else PAGE
+        yield from in_pages(page, len(positions), "Reading properties", size)
+        self._confirm_results({METHOD_OF[name] for name in names if name in DERIVED})
+
+    def sources(self) -> pa.Table:
+        rows = self.stored.rows("store/pull_sources")
+        table = pa.Table.from_pylist([row.data() for row in rows], SOURCE_LINKS)
+        position_of = positions_by_node(self.keys.nodes)
+        ends = [position_of(table[end].to_numpy()) for end in ("paper", "source")]
+        if np.min(ends, initial=0) < 0:
+            raise self.stored.changed()
+        table = pa.table([*ends, *table.columns[2:]], schema=SOURCE_LINKS)
+        return table.sort_by([(name, "ascending") for name in ("paper", "source", "origin")])
+
+    def unresolved(self) -> pa.Table:
+        path = unresolved_file(self.stored)
+        return parquet.read_table(path) if path else UNRESOLVED.empty_table()
+
+    def _type(self, name: str) -> pa.DataType:
+        if name in DERIVED:
+            return DERIVED[name].type
+        return (STANDARD if name in STANDARD.names else self.schema).field(name).type
+
+    def _column(self, name: str, kind: pa.DataType, values: list[object]) -> pa.Array:
+        try:
+            return pa.array(values, kind) if name in OUR_PROPERTIES else as_column(values, kind)
+        except (pa.ArrowException, TypeError) as error:
+            raise CitedynError(
+                f"{name} in {self.stored.name} was edited to a value of another type ({error}). "
+                "Set it right with `citedyn query --write`."
+            ) from error
+
+    def _confirm_results(self, methods: set[str]) -> None:
+        """Raise if another command has begun to replace values that were just read."""
+        for result in recorded_results(self.stored.reread()) if methods else ():
+            known = self.results.published.get(result.key)
+            was_read = result.method in methods and known and known.state == COMPLETE
+            if known and was_read and (result.state == WRITING or result.made_at != known.made_at):
+                raise self.stored.changed()
+
+
+def own_columns(stored: StoredCorpus) -> dict[str, pa.DataType]:
+    """The user's columns as they were loaded, then the properties that they have set since."""
+    found = stored.rows("store/own_columns", ours=OUR_PROPERTIES)
+    types: dict[str, Iterable[str]] = {
+        name: [kind] for name, kind in loaded_columns(stored).items()
+    }
+    return {name: arrow_type(kinds) for name, kinds in (types | dict(map(tuple, found))).items()}
+
+
+def loaded_columns(stored: StoredCorpus) -> Mapping[str, str]:
+    return dict(json.loads(stored.record.get("columns", "{}")))
+
+
+def unresolved_file(stored: StoredCorpus) -> Path | None:
+    """The references that found no target. Like saved models, they are in the home folder."""
+    if not (name := stored.record.get("unresolved_file")):
+        return None
+    if not (path := stored.folder / name).exists():
+        caveat(
+            f"The references of {stored.name} that found no target are not in this home folder, "
+            f"where {path} should be. To link them, give their citations again with --add."
+        )
+        return None
+    return Path(path)

@@ -1,0 +1,65 @@
+"""What a measure declares, and what it is computed from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.properties import Property
+from citedyn.platform.selection import Selection
+from citedyn.platform.stats.yearly import YearlyCitations
+
+DEFAULT_WINDOW = 5
+
+
+class Structure(NamedTuple):
+    """(N,) for every publication of a corpus. Groups may have any numbers."""
+
+    pagerank: np.ndarray
+    component: np.ndarray
+    community: np.ndarray
+    pagerank_iterations: int
+    modularity: float
+
+
+@dataclass(eq=False)
+class Measuring:
+    """The inputs that measures share, each computed once."""
+
+    selection: Selection
+    find_structure: Callable[[], Structure]
+    window: int = DEFAULT_WINDOW
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.selection.corpus
+
+    @cached_property
+    def yearly(self) -> YearlyCitations:
+        return YearlyCitations.of(self.selection.network)
+
+    @cached_property
+    def structure(self) -> Structure:
+        return self.find_structure()
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`compute` gives an array for each property, with NaN where it has no value.
+
+    version: raise it when the values change, and stored ones count as out of date.
+    temporal: the arrays are of the selection's rows. Otherwise they are of every publication.
+    settings: the fields of `Measuring` that the values depend on.
+    """
+
+    properties: Sequence[Property]
+    compute: Callable[[Measuring], Mapping[str, np.ndarray]]
+    version: int = 1
+    temporal: bool = True
+    settings: Sequence[str] = ()
+
+    def settings_of(self, measuring: Measuring) -> dict[str, Any]:
+        return {name: getattr(measuring, name) for name in self.settings}

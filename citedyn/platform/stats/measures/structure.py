@@ -1,0 +1,85 @@
+"""PageRank, components and communities. On a server that has it, GDS finds them instead."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import adjacency
+from citedyn.platform.properties import Property
+from citedyn.platform.stats.measures.base import Measure, Measuring, Structure
+
+DAMPING = 0.85
+_TOLERANCE = 1e-7  # GDS's default
+
+
+def find_structure(corpus: Corpus) -> Structure:
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import connected_components
+    from sknetwork.clustering import Leiden, get_modularity
+
+    graph = adjacency(len(corpus), corpus.citing, corpus.cited, np.float64)
+    scores, iterations = pagerank(corpus)
+    links = csr_matrix(graph + graph.T)
+    community = Leiden(modularity="newman", random_state=0, return_probs=False).fit_predict(links)
+    _, component = connected_components(graph, connection="weak")
+    return Structure(scores, component, community, iterations, get_modularity(links, community))
+
+
+def pagerank(corpus: Corpus) -> tuple[np.ndarray, int]:
+    """(N,) scores on GDS's scale, where an uncited work has 0.15, and the rounds they took.
+
+    Libraries share out the score of a work without references among all others, and GDS does not.
+    """
+    citers = adjacency(len(corpus), corpus.citing, corpus.cited, np.float64).T
+    share = DAMPING / np.maximum(corpus.reference_counts, 1)
+    scores = flow = np.full(len(corpus), 1 - DAMPING)
+    rounds = 0
+    while flow.max(initial=0) > _TOLERANCE:
+        flow, rounds = citers @ (share * flow), rounds + 1
+        scores = scores + flow
+    return scores, rounds
+
+
+def structure_summary(structure: Structure) -> dict[str, Any]:
+    components, communities = (
+        np.bincount(_numbered_by_size(groups))
+        for groups in (structure.component, structure.community)
+    )
+    return {
+        "pagerank_iterations": structure.pagerank_iterations,
+        "components": len(components),
+        "largest_component": int(components[0]),
+        "communities": int((communities > 1).sum()),
+        "largest_community": int(communities[0]),
+        "modularity": float(structure.modularity),
+    }
+
+
+def _numbered_by_size(groups: np.ndarray) -> np.ndarray:
+    codes, _ = pd.factorize(groups)
+    return np.asarray(np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes])
+
+
+def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
+    structure, scores = measuring.structure, measuring.structure.pagerank.copy()
+    # An excluded work stays out of every ranking but that by degree.
+    scores[measuring.corpus.locate(measuring.selection.excluded)] = np.nan
+    return {
+        "pagerank": scores,
+        "component": _numbered_by_size(structure.component),
+        "community": _numbered_by_size(structure.community),
+    }
+
+
+MEASURE = Measure(
+    [
+        Property("pagerank", pa.float64(), "PageRank; an uncited work has 0.15", "PageRank"),
+        Property("component", pa.int64(), "Weakly connected; 0 is the largest", ranked=False),
+        Property("community", pa.int64(), "Leiden community; 0 is the largest", ranked=False),
+    ],
+    _compute,
+    temporal=False,
+)

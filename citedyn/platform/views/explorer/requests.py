@@ -1,0 +1,61 @@
+"""The corpus that a request is about, and the arguments in its address."""
+
+import shlex
+from typing import Any
+
+import pandas as pd
+from flask import Blueprint, abort, g, request
+
+from citedyn.platform.graph.catalog import find_corpus
+from citedyn.platform.graph.queries import CypherQueries
+from citedyn.platform.staged import SYSTEM_LABELS
+
+Row = dict[str, Any]
+
+_LARGEST_NUMBER = 10**6  # no year or depth is near it, and Neo4j's integers are bounded
+
+
+def records(frame: pd.DataFrame) -> list[Row]:
+    """Rows in Python's own types, with None for whatever is missing."""
+    names, rows = list(frame.columns), frame.to_numpy(dtype=object, na_value=None)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def corpus_pages(name: str) -> Blueprint:
+    """Routes under one corpus. While they run, `g.corpus` is that corpus and `g.name` its name."""
+    pages = Blueprint(name, __name__, url_prefix="/corpus/<corpus>")
+
+    @pages.url_value_preprocessor
+    def open_corpus(endpoint: str | None, values: Any) -> None:
+        g.corpus = CypherQueries(find_corpus(values.pop("corpus")))
+        g.name, g.noun = g.corpus.name, SYSTEM_LABELS[g.corpus.stored.record["system"]].lower()
+
+    @pages.url_defaults
+    def keep_corpus(endpoint: str, values: dict[str, Any]) -> None:
+        if "corpus" not in values:
+            values["corpus"] = g.name
+
+    return pages
+
+
+def command(template: str, corpus: str | None = None) -> str:
+    """A command line for a corpus, safe to paste into a shell."""
+    return template.format(corpus=shlex.quote(corpus or g.name))
+
+
+def number_argument(name: str) -> int | None:
+    """A whole number from the address; None if it is absent or blank."""
+    if not request.args.get(name, "").strip():
+        return None
+    value = request.args.get(name, type=int)
+    if value is None or abs(value) > _LARGEST_NUMBER:
+        abort(400, f"In the address, {name} must be a whole number of up to six digits.")
+    return value
+
+
+def choice_argument(name: str, choices: list[str]) -> str:
+    """One of `choices` from the address; the first if it is absent."""
+    value = request.args.get(name) or choices[0]
+    if value not in choices:
+        abort(400, f"In the address, {name} must be one of: {', '.join(choices)}.")
+    return value
