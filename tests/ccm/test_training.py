@@ -60,9 +60,9 @@ def test_noise_and_exposure_on_paper():
 
 
 def test_a_running_sum_that_falls_by_a_rounding_draws_a_real_citer():
-    timeline = Timeline(Network.from_edges([1, 1, 2], [1], [0]), 2, CPU)
-    timeline._attention[-1] -= 1e-16
-    assert timeline.draw_citers(torch.tensor([1]), torch.zeros(1, dtype=torch.float64)) < 3
+    timeline = Timeline(Network.from_edges([1, 1, 2, 3], [1], [0]), 2, CPU)
+    timeline._attention[3] += 1e-16
+    assert timeline.draw_citers(torch.tensor([2]), torch.zeros(1, dtype=torch.float64)) < 4
 
 
 def test_calibration_finds_kappa_from_the_true_positions(device):
