@@ -12,12 +12,30 @@ from citedyn.loaders.cleaning.own_columns import OwnColumn
 BATCH_ROWS = 1 << 17
 _OWN_COLUMN_WEIGHT = 8  # so that one column of 20 kB texts makes a batch of under 300 MB
 
-Kind = Literal["publications", "fallbacks", "citations", "sources", "aliases", "venues", "fields"]
+Kind = Literal[
+    "publications", "fallbacks", "citations", "references", "sources", "aliases", "venues", "fields"
+]
 
 _DESCRIPTION = {
     **dict.fromkeys(("id", "year", "date", "title", "venue", "field"), pa.string()),
     "authors": pa.list_(pa.string()),
 }
+_LIST = pa.list_(pa.string())
+# These are staged like a user's own columns, if any record has a value. A `doi` also leads to its
+# record, unless several records share it. Lists of ids lie beside their names, with "" for none.
+OPTIONAL_COLUMNS = {
+    "doi": pa.string(),
+    "cites_as": _LIST,  # reporter citations
+    "source_citations": pa.int64(),  # the publisher's own count
+    "keywords": _LIST,
+    "author_ids": _LIST,
+    "venue_id": pa.string(),
+    "institutions": _LIST,
+    "institution_ids": _LIST,
+    "countries": _LIST,
+}
+# These only serve to match references. `page` is the first page, or else the article number.
+MATCHING_COLUMNS = dict.fromkeys(("volume", "page", "venue_abbreviation"), pa.string())
 _NAMES = {"key": pa.string(), "name": pa.string(), "rank": pa.int32()}
 
 # Any column but the ids may be left out, and numbers may be given for text. `year` and `date` are
@@ -26,11 +44,17 @@ COLUMNS: dict[Kind, dict[str, pa.DataType]] = {
     # Of records with one id, the greatest `version` wins, along with the citations on its row.
     # Without versions they are merged. `venue_key` and `field_key` point into the last two kinds.
     "publications": _DESCRIPTION
+    | OPTIONAL_COLUMNS
+    | MATCHING_COLUMNS
     | dict.fromkeys(("version", "venue_key", "field_key"), pa.string()),
     # What is known of an id from those that cite it. It is used if no publication has the id, and
     # if `cited_by`, where given, is a publication that is kept.
     "fallbacks": _DESCRIPTION | {"cited_by": pa.string()},
     "citations": {"citing": pa.string(), "cited": pa.string()},
+    # What is cited, as the source describes it: the `text` as written, and its parts. `ids` are
+    # DOIs or other ids, and `author` is the first.
+    "references": {"citing": pa.string(), "text": pa.string(), "ids": _LIST}
+    | dict.fromkeys(("author", "year", "venue", "volume", "page", "title"), pa.string()),
     "sources": dict.fromkeys(("paper", "source", "origin"), pa.string()) | {"score": pa.float64()},
     # Another id of the publication `id`.
     "aliases": {"alias": pa.string(), "id": pa.string()},
@@ -42,6 +66,7 @@ ID_COLUMNS: dict[Kind, tuple[str, ...]] = {
     "publications": ("id",),
     "fallbacks": ("id",),
     "citations": ("citing", "cited"),
+    "references": ("citing",),
     "sources": ("paper", "source"),
     "aliases": ("alias", "id"),
     "venues": ("key",),

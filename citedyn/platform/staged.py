@@ -35,6 +35,10 @@ SOURCES = pa.schema(
         ("score", pa.float64()),
     ]
 )
+# Works that two or more publications cite and the corpus lacks, in order of id.
+OUTSIDE_WORKS = pa.schema([("id", pa.string()), ("year", pa.int32()), ("title", pa.string())])
+# Distinct pairs of an ordinal and a row of the outside works.
+OUTSIDE_REFERENCES = pa.schema([("citing", pa.int64()), ("work", pa.int64())])
 # Distinct pairs of ids, of which at least one is no publication's.
 UNRESOLVED = pa.schema([("citing", pa.string()), ("cited", pa.string())])
 
@@ -62,7 +66,8 @@ class Base:
 class Staged:
     """Parquet files in the schemas above, and the load report as plain JSON values.
 
-    `sources` and `unresolved` are None when there are none.
+    The optional files are None when they would have no rows. After an addition, the two outside
+    files describe the whole corpus.
     """
 
     publications: Path
@@ -70,3 +75,5 @@ class Staged:
     sources: Path | None = None
     report: dict[str, Any] = field(default_factory=dict)
     unresolved: Path | None = None
+    outside_works: Path | None = None
+    outside_references: Path | None = None

@@ -106,7 +106,7 @@ def _merge_repeats(spool: Spool, part: Slice) -> None:
     repeats = spool.count(
         "duplicate_publications", "SELECT place, id AS value FROM repeats WHERE choice > 1"
     )
-    texts = [*_TEXTS, *spool.own]
+    texts = list(dict.fromkeys([*_TEXTS, *spool.own, *sorted(spool.filled)]))
     _merge(spool, "merged", "FROM repeats WHERE choice = 1 OR version IS NULL", "choice", texts)
     db.execute(f"""
         CREATE VIEW kept AS FROM (

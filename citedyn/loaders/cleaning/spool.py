@@ -16,13 +16,15 @@ from citedyn.loaders.batches import (
     BATCH_ROWS,
     COLUMNS,
     ID_COLUMNS,
+    MATCHING_COLUMNS,
+    OPTIONAL_COLUMNS,
     Batch,
     Kind,
     own_key,
     with_columns,
 )
-from citedyn.loaders.cleaning.dates import year_and_date
-from citedyn.loaders.cleaning.own_columns import OwnColumn
+from citedyn.loaders.cleaning.dates import parse_dates, year_and_date
+from citedyn.loaders.cleaning.own_columns import Name, OwnColumn
 from citedyn.loaders.report import MOST_EXAMPLES, Example, Report
 
 LONGEST_ID_BYTES = 1000
@@ -43,6 +45,7 @@ class Spool:
         self.db, self.folder, self.report = db, folder, report
         self.sizes: Counter[str] = Counter()
         self.own: dict[str, OwnColumn] = {}  # by their keys in `raw_publications`
+        self.filled: set[str] = set()  # the optional and matching columns that have a value
 
     def fill(self, batches: Iterable[Batch]) -> None:
         paths = {kind: self.folder / f"raw_{kind}.parquet" for kind in COLUMNS}
@@ -60,6 +63,12 @@ class Spool:
             if kind not in writers:
                 parquet_writer(path, _schema(kind)).close()
             self.attach(f"raw_{kind}", path)
+        taken = {column.name.kept.casefold() for column in self.own.values()}
+        self.own = {
+            name: OwnColumn(Name(name, name), type_)
+            for name, type_ in OPTIONAL_COLUMNS.items()
+            if name in self.filled - taken
+        } | self.own
 
     def attach(self, view: str, path: Path) -> None:
         pattern = "".join(f"[{c}]" if c in "*?[" else c for c in str(path))  # DuckDB globs paths
@@ -87,6 +96,8 @@ class Spool:
         for name, type_ in (COLUMNS[kind] | {"row": pa.int64()}).items():
             if name not in given.column_names:
                 columns[name] = pa.nulls(len(given), type_)
+            elif kind == "publications" and name in OPTIONAL_COLUMNS and pa.types.is_list(type_):
+                columns[name] = _empty_as_null(given[name].cast(type_))
             elif name in ids or type_ != pa.string():
                 columns[name] = given[name].cast(type_)
             else:
@@ -95,10 +106,14 @@ class Spool:
         rows = with_columns(rows, **{name: pc.utf8_trim_whitespace(rows[name]) for name in ids})
         unusable = reduce(pc.or_, (_is_no_id(rows[name]) for name in ids))
         rows = self.report.leave_out("malformed_rows", file, rows, unusable, *ids)
-        if "year" in columns:
+        if kind == "references":
+            rows = with_columns(rows, year=parse_dates(rows["year"])[0])
+        elif "year" in columns:
             year, date = year_and_date(rows["year"], rows["date"])
             if kind == "publications":
                 self._count_shortened(file, rows, year, date)
+                further = OPTIONAL_COLUMNS | MATCHING_COLUMNS
+                self.filled |= {name for name in further if rows[name].null_count < len(rows)}
             rows = with_columns(rows, year=year, date=date)
         tidied = {own_key(n): c.tidy(rows[own_key(n)].combine_chunks()) for n, c in enumerate(own)}
         rows = with_columns(rows, **tidied)
@@ -124,6 +139,15 @@ def _schema(kind: Kind) -> pa.Schema:
 def _is_no_id(ids: pa.ChunkedArray) -> pa.ChunkedArray:
     lengths = pc.fill_null(pc.binary_length(ids), 0)
     return pc.or_(pc.equal(lengths, 0), pc.greater(lengths, LONGEST_ID_BYTES))
+
+
+def _empty_as_null(lists: pa.ChunkedArray) -> pa.ChunkedArray:
+    """The graph holds no list with a gap in it, so a missing item becomes "" too."""
+    whole = lists.combine_chunks()
+    is_empty = pc.fill_null(pc.equal(pc.list_value_length(whole), 0), True)
+    offsets = pa.array(whole.offsets.to_numpy())
+    items = whole.values.fill_null("")
+    return pa.chunked_array([pa.ListArray.from_arrays(offsets, items, mask=is_empty)])
 
 
 def _blank_as_null(texts: pa.ChunkedArray, trim: bool) -> pa.ChunkedArray:
