@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from citedyn.loaders.batches import rows_per_batch
+from citedyn.loaders.cleaning.ids import declare_key_of
 from citedyn.loaders.cleaning.merging import merge_records
 from citedyn.loaders.cleaning.spool import Spool, parquet_writer
 from citedyn.loaders.report import MOST_EXAMPLES
@@ -29,11 +30,7 @@ def stage_publications(spool: Spool, part: Slice, base: Base, path: Path) -> Yea
     (place) with the records that a newer version replaced.
     """
     db = spool.db
-    # DOIs are the same in any case, and as addresses. Other ids are not.
-    db.execute(
-        "CREATE MACRO key_of(id) AS CASE WHEN starts_with(id, '10.') THEN lower(id) "
-        "WHEN contains(id, 'doi.org/10.') THEN lower(id[instr(id, 'doi.org/') + 8:]) ELSE id END"
-    )
+    declare_key_of(db)
     ordinals = np.arange(len(base.ids))
     db.register("base", pa.table({"ordinal": ordinals, "id": base.ids.cast(pa.large_string())}))
     db.execute("""
