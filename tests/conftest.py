@@ -1,6 +1,8 @@
-"""One real managed Neo4j for the whole run, and corpora to put in it.
+"""One real managed Neo4j for the tests that need a server, and corpora to put in it.
 
-Set CITEDYN_TEST_HOME to keep that server, and the real corpora in it, between runs.
+A test is marked `server` if it is in tests/graph or uses the fixture `server`, as the stored
+corpora do. `pytest -m quick` runs all others that are not marked `slow`.
+Set CITEDYN_TEST_HOME to keep the server, and the real corpora in it, between runs.
 """
 
 import json
@@ -10,7 +12,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
@@ -19,18 +20,38 @@ import citedyn
 from benchmarks.corpora import FILES
 from citedyn.cli.main import app
 from citedyn.errors import name_flags
+from citedyn.platform.graph.managed.server import ManagedServer
 from tests.data import require_data
+from tests.tables import tables_of
 
 name_flags(on_command_line=True)  # tests/test_messages.py has the wording of the library
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("quick")
 
+UNMARKED = "This test starts the server. Use the fixture `server`, or @pytest.mark.server."
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m selects
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "server" in item.fixturenames or Path(__file__).with_name("graph") in item.path.parents:
+            item.add_marker("server")
+        if not {"server", "slow"} & {mark.name for mark in item.iter_markers()}:
+            item.add_marker("quick")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    """A hook, since a fixture would not reach the fixtures of a wider scope."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not item.get_closest_marker("server"):
+            patch.setattr(ManagedServer, "start", lambda self: pytest.fail(UNMARKED))
+        return (yield)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     """Keeps every test away from the developer's own store. The server starts on first need."""
-    from citedyn.platform.graph.managed.server import ManagedServer
-
     kept = os.environ.get("CITEDYN_TEST_HOME")
     folder = Path(kept) if kept else tmp_path_factory.mktemp("citedyn home")
     with pytest.MonkeyPatch.context() as patch:
@@ -42,18 +63,32 @@ def home(tmp_path_factory):
         ManagedServer(folder.resolve()).stop()
 
 
+@pytest.fixture(autouse=True)
+def _no_server_in_subprocesses(request, home):
+    if request.node.get_closest_marker("server"):
+        yield
+        return
+    unused = home / "without a server"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CITEDYN_HOME", str(unused))
+        yield
+    if unused.is_dir() and (started := ManagedServer(unused.resolve())).running():
+        started.stop()
+        pytest.fail(UNMARKED)
+
+
 @pytest.fixture(scope="session")
-def load_graph(tmp_path_factory):
+def server():
+    """Marks the tests that use it, directly or through another fixture."""
+
+
+@pytest.fixture(scope="session")
+def load_graph(server):
     """load_graph(name, {id: year} or a list of row dicts, [(citing, cited), ...]) -> name"""
 
     def load(name, publications, citations, system="science"):
-        if isinstance(publications, dict):
-            publications = [{"id": id_, "year": year} for id_, year in publications.items()]
-        folder = tmp_path_factory.mktemp("graph")
-        files = folder / "publications.parquet", folder / "citations.parquet"
-        pd.DataFrame(publications).astype({"id": str, "year": "Int64"}).to_parquet(files[0])
-        pd.DataFrame(citations, columns=["citing", "cited"], dtype=str).to_parquet(files[1])
-        citedyn.load("table", *files, corpus=name, system=system, replace=True)
+        tables = tables_of(publications, citations)
+        citedyn.load("table", *tables, corpus=name, system=system, replace=True)
         return name
 
     return load
@@ -78,18 +113,18 @@ def _real(name, system):
 
 
 @pytest.fixture(scope="session")
-def scotus():
+def scotus(server):
     """Shared by many tests: add statistics and default fits, and change nothing else."""
     return _real("scotus", "law")
 
 
 @pytest.fixture(scope="session")
-def hepth():
+def hepth(server):
     return _real("hepth", "science")
 
 
 @pytest.fixture(scope="session")
-def vis():
+def vis(server):
     return _real("vis", "science")
 
 

@@ -7,6 +7,7 @@ from tests.loaders import releases
 from tests.loaders.releases import AWKWARD, IDS, LAYOUTS, write
 
 
+@pytest.mark.server
 def test_one_graph_in_every_format_has_the_same_statistics(tmp_path):
     tables = {}
     for layout, (format, writer, id_at) in LAYOUTS.items():
@@ -26,6 +27,7 @@ def test_one_graph_in_every_format_has_the_same_statistics(tmp_path):
     assert [layout for layout, rows in tables.items() if not rows.equals(tables["table"])] == []
 
 
+@pytest.mark.server
 def test_the_command_loads_a_slice(tmp_path, cli, name):
     options = ("--corpus", name, "--replace", "--court", "U.S.", "--years", "-1981", "--json")
     report = cli("load", "cap", *releases.cap(tmp_path), *options)
