@@ -87,6 +87,7 @@ def load(
             `table` takes `encoding`, and `id_column`, `year_column`, `title_column`,
             `venue_column`, `field_column`, `citing_column` and `cited_column`.
             `patentsview` takes `category`: examiner, applicant, other or third-party.
+            `openalex` takes `query` or `filter` instead of paths, and then asks its live API.
 
     Returns:
         The load report: `publications`, `citations`, `first_year`, `last_year`, `partial_year`,

@@ -11,6 +11,8 @@ slicing and the load report are shared.
 
 A format without fields or venues may define `lacks(paths)`, which maps "field" or "venue" to what
 the user can do instead. Such a slice is then refused before hours of reading.
+
+A format that can fetch its records lists the options that ask for that in `INSTEAD_OF_FILES`.
 """
 
 FORMATS = {

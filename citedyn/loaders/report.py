@@ -1,6 +1,6 @@
 """The load report: how often each kind of imperfection occurred, and where."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ class Report:
         self.counts: dict[str, int] = dict.fromkeys(_ALWAYS_COUNTED, 0)
         self.files: dict[Path, int] = {}  # every file that was met, numbered in that order
         self._examples: dict[str, list[Example]] = {}
+        self.after_success: list[Callable[[], None]] = []  # such as deleting what was fetched
         # Plain JSON values, shown as they are.
         self.facts: dict[str, Any] = {
             "own_columns": {},

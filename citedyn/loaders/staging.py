@@ -69,7 +69,7 @@ def _check_sources(paths: Sequence[Source]) -> None:
 
 
 def check_request(
-    format: str, paths: Sequence[Source], part: Slice, options: Iterable[str]
+    format: str, paths: Sequence[Source], part: Slice, options: Collection[str]
 ) -> None:
     """Refuse at once what is sure to fail. Calling `stage` does this too."""
     module = loader(format)
@@ -78,7 +78,10 @@ def check_request(
         if option not in accepted:
             flag = "--" + option.replace("_", "-")
             raise CitedynError(f"The {format} format takes no {flag}. Leave it out.")
-    if not paths:
+    is_fetched = any(option in getattr(module, "INSTEAD_OF_FILES", ()) for option in options)
+    if is_fetched and paths:
+        raise CitedynError("Give files, or --query or --filter, not both.")
+    if not is_fetched and not paths:
         raise CitedynError(f"Give the files of the {format} release, or their folder.")
     _check_sources(paths)
     if format != "table" and not all(isinstance(path, Path) for path in paths):
@@ -157,3 +160,5 @@ def stage_batches(
             report.as_dict(),
             unresolved if report.facts["unresolved"] else None,
         )
+    for tidy_up in report.after_success:
+        tidy_up()

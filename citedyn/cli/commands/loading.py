@@ -26,6 +26,10 @@ def _slice(help: str, metavar: str = "NAME") -> Any:
     return Option(metavar=metavar, help=help, rich_help_panel="Slices")
 
 
+def _request(help: str, metavar: str) -> Any:
+    return Option(metavar=metavar, help=help, rich_help_panel="For openalex, instead of files")
+
+
 def _column(holding: str) -> Any:
     help = f"The header, or the number from 1, of the column with {holding}."
     return Option(metavar="C", help=help, rich_help_panel="For the table format")
@@ -35,12 +39,12 @@ def _column(holding: str) -> Any:
 def load(
     format: Annotated[str, Argument(metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")],
     paths: Annotated[
-        list[Path],
+        list[Path] | None,
         Argument(
             metavar="PATH...",
             help="A release's files or their folder. For table: publications, then citations.",
         ),
-    ],
+    ] = None,
     corpus: Annotated[
         str | None, Option(metavar="NAME", help="The name to store it under.")
     ] = None,
@@ -67,6 +71,12 @@ def load(
         list[str] | None,
         _slice("Keep patent citations by examiner, applicant, other or third-party. Repeatable."),
     ] = None,
+    query: Annotated[
+        str | None, _request("Fetch the works that match these words.", "TEXT")
+    ] = None,
+    filter: Annotated[
+        str | None, _request("Fetch the works that pass, such as publication_year:2020.", "FILTER")
+    ] = None,
     id_column: Annotated[str | None, _column("publications' ids")] = None,
     year_column: Annotated[str | None, _column("years or dates")] = None,
     title_column: Annotated[str | None, _column("titles")] = None,
@@ -86,7 +96,7 @@ def load(
     try:
         result = citedyn.load(
             format,
-            *paths,
+            *(paths or ()),
             corpus=corpus,
             system=system,
             replace=replace,
@@ -108,6 +118,8 @@ def load(
             citing_column=citing_column,
             cited_column=cited_column,
             encoding=encoding,
+            query=query,
+            filter=filter,
         )
     except RefusedLoadError as refusal:
         if dry_run:
