@@ -23,7 +23,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.blocks import Block, cut_blocks
 from citedyn.platform.models.ccm.model import MOST_DIMENSIONS
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.vectors import normalise, paired_products
 from citedyn.platform.models.device import choose_device
 from citedyn.platform.models.ranks import ALONE
@@ -80,7 +80,7 @@ def against_dense_gather(corpus: Network, device: str, spread: int) -> bool:
     """The two kernels of a step, over every link, with the publications `spread` rows apart."""
     plan = CCM(device=device).plan(corpus.size, corpus.citation_count)
     kept = torch.ones(corpus.citation_count, dtype=torch.bool, device=device)
-    blocks = cut_blocks(Timeline(corpus, CCM.c0, plan.device), kept, plan.job, ALONE)
+    blocks = cut_blocks(NetworkTensors(corpus, CCM.c0, plan.device), kept, plan.job, ALONE)
     table = normalise(torch.randn(plan.job.own_rows * spread, CCM.dimensions, device=device))
     seconds, worst = {lean: 0.0, dense: 0.0}, 0.0
     for block in blocks:

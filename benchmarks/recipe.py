@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn.functional import logsigmoid, normalize
 
 from citedyn.platform.models.ccm import CCM
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.device import choose_device
 from citedyn.platform.network import Network
 
@@ -21,7 +21,7 @@ def fit_recipe(corpus: Network, seed: int = 0, epochs: int = EPOCHS, device: str
     """A model that is ready to simulate; `seconds["train"]` is the recipe's time."""
     started, model, where = perf_counter(), CCM(seed=seed, device=device), choose_device(device)
     torch.manual_seed(seed)
-    timeline = Timeline(corpus, model.c0, where)
+    tensors = NetworkTensors(corpus, model.c0, where)
     vectors = nn.Embedding(corpus.size, model.dimensions, sparse=True, device=where)
     log_fitness = nn.Embedding(corpus.size, 1, sparse=True, device=where)
     nn.init.normal_(vectors.weight, std=1 / model.dimensions)
@@ -39,9 +39,9 @@ def fit_recipe(corpus: Network, seed: int = 0, epochs: int = EPOCHS, device: str
     for _ in range(epochs):
         for batch in torch.randperm(corpus.citation_count, device=where).split(BATCH):
             uniform = torch.rand(len(batch), device=where, dtype=torch.float64)
-            noise = timeline.draw_cited(timeline.citing_period[batch], uniform)
-            citing = normalize(vectors(timeline.citing[batch]))
-            fit = logsigmoid(logit(citing, timeline.cited[batch]))
+            noise = tensors.draw_cited(tensors.citing_period[batch], uniform)
+            citing = normalize(vectors(tensors.citing[batch]))
+            fit = logsigmoid(logit(citing, tensors.cited[batch]))
             fit = fit + logsigmoid(-logit(citing, noise))
             loss = KAPPA_PENALTY / 2 * log_kappa.exp() ** 2 - fit.mean()
             for optimiser in optimisers:

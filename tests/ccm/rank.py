@@ -9,10 +9,11 @@ import torch
 
 from benchmarks.ccm import Split
 from benchmarks.generated import generate
+from citedyn.archives import write_archive
 from citedyn.errors import CitedynError
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.trainer import Trainer
-from citedyn.platform.models.storage import save_model
+from citedyn.platform.models.storage import as_archive
 from citedyn.platform.models.team import fit_together, team
 
 SPLIT = Split.of(generate(5001, 50_000))
@@ -39,6 +40,6 @@ if __name__ == "__main__":
         with team() as leads:
             if leads:
                 model = CCM(device="cpu", checkpoints=folder, checkpoint_seconds=0)
-                save_model(fit_together(model, SPLIT.train), folder / "model.npz")
+                write_archive(folder / "model.npz", *as_archive(fit_together(model, SPLIT.train)))
     except CitedynError as error:
         sys.exit(str(error))

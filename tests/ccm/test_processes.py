@@ -8,9 +8,11 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
+from citedyn.archives import read_archive
 from citedyn.platform.models.ccm import CCM
-from citedyn.platform.models.storage import load_model
+from citedyn.platform.models.storage import from_archive
 from tests.ccm.rank import SPLIT
 
 
@@ -37,6 +39,7 @@ def two_ranks(*arguments):
             rank.kill()
 
 
+@pytest.mark.slow
 def test_a_sharded_fit_survives_a_killed_rank_and_matches_one_process(tmp_path):
     (message, code), (_, killed) = two_ranks(tmp_path, "die")
     assert (code, killed) == (1, -signal.SIGKILL)
@@ -49,6 +52,6 @@ def test_a_sharded_fit_survives_a_killed_rank_and_matches_one_process(tmp_path):
     assert "Resuming from the checkpoint at step 3" in message
     assert [path.name for path in tmp_path.iterdir()] == ["model.npz"]
 
-    sharded = SPLIT.likelihood(load_model(tmp_path / "model.npz"))
+    sharded = SPLIT.likelihood(from_archive(read_archive(tmp_path / "model.npz"), "model.npz"))
     alone = [SPLIT.likelihood(CCM(seed=seed, device="cpu").fit(SPLIT.train)) for seed in range(4)]
     assert abs(sharded - np.mean(alone)) <= np.ptp(alone)

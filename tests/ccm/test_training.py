@@ -23,7 +23,7 @@ from citedyn.platform.models.ccm.calibration import Calibration
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
 from citedyn.platform.models.ccm.plan import GB, Job, Plan
 from citedyn.platform.models.ccm.table import Table
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ranks import ALONE
 from citedyn.platform.network import Network, Volumes
 from tests.data import needs_data
@@ -49,10 +49,10 @@ def no_placement(monkeypatch):
 
 def test_noise_and_exposure_on_paper():
     # Weights c + 2 are (2, 2) in year 1, and (3, 2, 2) in year 2, which makes two citations.
-    timeline = Timeline(Network.from_edges([1, 1, 2], [1, 2, 2], [0, 0, 1]), 2, CPU)
-    assert timeline.exposure().tolist() == pytest.approx([1 / 2 + 6 / 7, 1 / 2 + 4 / 7, 4 / 7])
+    tensors = NetworkTensors(Network.from_edges([1, 1, 2], [1, 2, 2], [0, 0, 1]), 2, CPU)
+    assert tensors.exposure().tolist() == pytest.approx([1 / 2 + 6 / 7, 1 / 2 + 4 / 7, 4 / 7])
     evenly = (torch.arange(7, dtype=torch.float64) + 0.5) / 7
-    assert timeline.draw_cited(torch.ones(7, dtype=torch.int64), evenly).bincount().tolist() == [
+    assert tensors.draw_cited(torch.ones(7, dtype=torch.int64), evenly).bincount().tolist() == [
         3,
         2,
         2,
@@ -60,9 +60,9 @@ def test_noise_and_exposure_on_paper():
 
 
 def test_a_running_sum_that_falls_by_a_rounding_draws_a_real_citer():
-    timeline = Timeline(Network.from_edges([1, 1, 2, 3], [1], [0]), 2, CPU)
-    timeline._attention[3] += 1e-16
-    assert timeline.draw_citers(torch.tensor([2]), torch.zeros(1, dtype=torch.float64)) < 4
+    tensors = NetworkTensors(Network.from_edges([1, 1, 2, 3], [1], [0]), 2, CPU)
+    tensors._attention[3] += 1e-16
+    assert tensors.draw_citers(torch.tensor([2]), torch.zeros(1, dtype=torch.float64)) < 4
 
 
 def test_calibration_finds_kappa_from_the_true_positions(device):
@@ -70,10 +70,10 @@ def test_calibration_finds_kappa_from_the_true_positions(device):
     true = CCM(dimensions=8, device=device)
     network = true.grow(volumes(16_000, 1), kappa=13, **{"lambda": 10})
     plan = true.plan(network.size, network.citation_count)
-    table, timeline = Table(plan, ALONE), Timeline(network, true.c0, plan.store)
+    table, tensors = Table(plan, ALONE), NetworkTensors(network, true.c0, plan.store)
     table.rows[: network.size] = torch.as_tensor(vectors(true))
     held = torch.arange(0, network.citation_count, 4, device=device)
-    calibration = Calibration(timeline, held, table, plan, np.random.default_rng(0))
+    calibration = Calibration(tensors, held, table, plan, np.random.default_rng(0))
     log_fitness = torch.as_tensor(true.arrays["ccm_fitness"], device=device).log()
     assert calibration.score(log_fitness, None, 3).kappa == pytest.approx(13, rel=0.05)
 

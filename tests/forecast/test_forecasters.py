@@ -10,11 +10,13 @@ from benchmarks.corpora import read_corpus
 from citedyn.errors import CitedynError
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest
 from citedyn.platform.forecast.figures import prediction_errors
-from citedyn.platform.forecast.forecasters import FORECASTERS, caveat, new_citations
+from citedyn.platform.forecast.forecasters import FORECASTERS, default_caveat
 from citedyn.platform.forecast.learned import learn
 from citedyn.platform.forecast.tables import likely_awakenings, yearly_tables
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.models import model_class
+from citedyn.platform.models.prediction import new_citations
+from citedyn.platform.models.wiring import draw_references, wire
 from citedyn.platform.network import Network, Volumes
 from tests.data import needs_data
 from tests.models.graphs import corpus_of, small_corpora, volumes
@@ -82,7 +84,12 @@ def test_pam_moments_match_its_simulation():
     past, future = CORPUS.until(2003), Volumes.of(CORPUS, after=2003)
     task = Task(past, 2003, 4, true_volumes=future)
     model, rows = task.model("pam"), np.argsort(past.citations)[-200:]
-    runs = [new_citations(model.extend(past, future, s), 2003, 4)[rows].sum(1) for s in range(60)]
+    rng = np.random.default_rng(0)
+
+    def cite(year):
+        return draw_references(year.citations + model.parameters["c0"], year.wanted, rng)
+
+    runs = [new_citations(wire(past, future, cite), 2003, 4)[rows].sum(1) for _ in range(60)]
     total = FORECASTERS["pam"](task)(rows).total.last()
     assert total.mean.sum() == pytest.approx(np.mean(runs, axis=0).sum(), rel=0.03)
     variance = total.mean + total.mean**2 / total.size
@@ -158,10 +165,10 @@ def test_figure_4_has_every_panel_for_every_year():
 
 
 def test_a_short_history_falls_back_and_says_so():
-    assert "falls back to ltcm" in caveat(Task.of(CORPUS, 1993, 2))
+    assert "falls back to ltcm" in default_caveat(Task.of(CORPUS, 1993, 2))
     assert table(CORPUS, "default", 1993, 2).equals(table(CORPUS, "ltcm", 1993, 2))
-    assert "extrapolated" in caveat(Task.of(CORPUS, 1999, 9))
-    assert caveat(Task.of(CORPUS, 2003, 3)) is None
+    assert "extrapolated" in default_caveat(Task.of(CORPUS, 1999, 9))
+    assert default_caveat(Task.of(CORPUS, 2003, 3)) is None
 
 
 @pytest.mark.parametrize(("until", "learned"), [(1992, False), (1997, True)])
@@ -169,7 +176,7 @@ def test_early_strays_are_not_a_history(until, learned):
     years = np.concatenate([[1700, 1950, 1951, 1952], CORPUS.years])
     citing, cited = [1, 2, 3, *CORPUS.citing + 4], [0, 1, 1, *CORPUS.cited + 4]
     corpus = Network.from_edges(years, citing, cited)
-    assert ("falls back" not in (caveat(Task.of(corpus, until, 3)) or "")) == learned
+    assert ("falls back" not in (default_caveat(Task.of(corpus, until, 3)) or "")) == learned
     frame = table(corpus, "default", until, 3)
     assert_usable(frame)
     assert frame["mean"].sum() == pytest.approx(new_citations(corpus, until, 3).sum(), rel=0.5)

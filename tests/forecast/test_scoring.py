@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import nbinom
 
-from citedyn.platform.forecast.distributions import Draws, NegativeBinomial, Rule
 from citedyn.platform.forecast.scoring import Bootstrap, coverage, crps, top_share
-from citedyn.platform.forecast.volumes import Climate, extrapolate, future_volumes
+from citedyn.platform.forecast.volumes import AgePeriodModel, extrapolate, future_volumes
+from citedyn.platform.models.distributions import Draws, NegativeBinomial, Rule
 from citedyn.platform.models.hawkes import Hawkes
 from tests.models.graphs import volumes
 
@@ -69,11 +69,13 @@ def test_noise_is_not_taken_for_a_trend():
     assert extrapolate(np.tile([80.0, 120.0], 10), 10) == pytest.approx(100, rel=0.1)
 
 
-def test_future_volumes_and_climate_continue_a_growing_corpus():
+def test_future_volumes_and_the_baseline_continue_a_growing_corpus():
     corpus = Hawkes().grow(volumes(years=33, each=60, growth=0.06))
     past = corpus.until(2019)
     future = future_volumes(past, 2019, 3, np.random.default_rng(0))
     assert len(future.years) == pytest.approx(corpus.size - past.size, rel=0.05)
     assert future.references.mean() == pytest.approx(8, rel=0.05)
     came = corpus.citations[: past.size].sum() - past.citation_count
-    assert Climate.of(past, 2019, 3).ahead(past.years, 2019, 3).sum() == pytest.approx(came, 0.05)
+    assert AgePeriodModel.of(past, 2019, 3).expected_after(
+        past.years, 2019, 3
+    ).sum() == pytest.approx(came, 0.05)

@@ -1,4 +1,4 @@
-"""One very old publication, as a typo or a classic brings, changes no forecast much."""
+"""One very old publication, which a stated `covered_from` lets in, changes no forecast much."""
 
 import numpy as np
 import pytest

@@ -1,23 +1,26 @@
 """What every model must do, on the CPU and on a GPU where there is one."""
 
 import json
+from copy import deepcopy
 from functools import cache
 
 import numpy as np
 import pytest
 import torch
-from citedyn.platform.graph.schema import DERIVED
 from hypothesis import given, settings
 
+from citedyn.archives import read_archive, write_archive
 from citedyn.errors import CitedynError
-from citedyn.platform.models import MODEL_NAMES, model_class
-from citedyn.platform.models.storage import load_model, save_model
+from citedyn.platform.models import MODELS, model_class
+from citedyn.platform.models.histories import Histories
+from citedyn.platform.models.prediction import Future
+from citedyn.platform.models.storage import as_archive, from_archive
 from citedyn.platform.network import Network, Volumes
 from tests.models.graphs import corpus_of, small_corpora, volumes
 
 NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
 every_device = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
-pytestmark = pytest.mark.parametrize("kind", MODEL_NAMES)
+pytestmark = pytest.mark.parametrize("kind", MODELS)
 
 CORPUS = model_class("hawkes")().grow(volumes(years=12, each=50))
 FUTURE = Volumes(np.repeat([2002, 2004], 30), np.tile([0, 3, 9], 20))
@@ -40,7 +43,7 @@ def assert_well_formed(graph):
 def assert_finite(model, size):
     json.dumps(model.parameters, allow_nan=False)
     properties = model.node_properties()
-    assert set(properties) == {name for name in DERIVED if name.startswith(f"{model.name}_")}
+    assert set(properties) == {declared.name for declared in MODELS[model.name].properties}
     for name, values in properties.items():
         assert len(values) == size and np.isfinite(values).all()
         assert not name.endswith("fitness") or (values > 0).all()
@@ -61,8 +64,8 @@ def test_a_seed_repeats_a_fit(kind):
 @every_device
 def test_a_saved_model_is_the_same_model(kind, device, tmp_path):
     model = fitted(kind, device)
-    save_model(model, tmp_path / "model.npz")
-    loaded = load_model(tmp_path / "model.npz", device)
+    write_archive(tmp_path / "model.npz", *as_archive(model))
+    loaded = from_archive(read_archive(tmp_path / "model.npz"), "model.npz", device)
     assert (loaded.settings, loaded.parameters) == (model.settings, model.parameters)
     np.testing.assert_equal(loaded.arrays, model.arrays)
     if device == "cpu":
@@ -79,11 +82,33 @@ def test_regrowing_keeps_the_volumes_and_redraws_the_citations(kind, device):
 
 
 @every_device
-def test_extending_leaves_the_past_alone(kind, device):
-    graph = fitted(kind, device).extend(CORPUS, FUTURE)
-    assert_well_formed(graph)
-    assert same_edges(graph.until(CORPUS.last_year), CORPUS)
-    assert np.array_equal(graph.references[CORPUS.size :], FUTURE.references)
+def test_forecasts_share_out_no_more_than_a_corpus_could_get(kind, device):
+    future = Future(CORPUS, CORPUS.last_year, 3, 0, lambda rng: FUTURE)
+    yearly, total = fitted(kind, device).predictor(future)(np.arange(CORPUS.size))
+    assert yearly.mean.shape == (CORPUS.size, 3)
+    assert 0 < yearly.mean.sum() < CORPUS.citation_count
+    np.testing.assert_allclose(total.mean, yearly.mean.cumsum(axis=1))
+
+
+def test_fitted_curves_add_up_to_the_real_citations(kind):
+    rows = np.arange(0, CORPUS.size, 4)
+    histories = Histories.of(CORPUS)
+    counts = [histories.dense(np.array([row]))[0][0] for row in rows]
+    curves = [fitted(kind).expected(CORPUS, *each) for each in zip(rows, counts, strict=True)]
+    assert np.concatenate(curves).sum() == pytest.approx(np.concatenate(counts).sum(), rel=0.15)
+
+
+def test_a_change_to_the_fitted_values_changes_nothing_and_any_other_something(kind):
+    model, before = fitted(kind), deepcopy(fitted(kind))
+    values, usual = model.adjustable(), model.regrow(CORPUS)
+    same = model.changed(values).regrow(CORPUS)
+    assert same.citations == pytest.approx(usual.citations, abs=1)
+    for name in set(values) - set(model.placing):
+        assert not same_edges(model.changed({name: values[name] / 3}).regrow(CORPUS), usual), name
+    for term in model.terms:
+        assert not same_edges(model.changed({}, (term,)).regrow(CORPUS), usual), term
+    assert (model.settings, model.parameters) == (before.settings, before.parameters)
+    np.testing.assert_equal(model.arrays, before.arrays)
 
 
 @every_device

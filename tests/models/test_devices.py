@@ -12,6 +12,7 @@ from benchmarks.generated import generate
 from citedyn import CitedynError
 from citedyn.platform.models import model_class
 from citedyn.platform.models.device import CPU, choose_device
+from citedyn.platform.models.prediction import Future
 from citedyn.platform.network import Volumes
 from tests.pretend_gpu import GPU, pretend_gpu
 
@@ -28,7 +29,8 @@ def test_a_model_keeps_its_tensors_on_the_gpu_and_finds_what_the_cpu_does(kind, 
         settings = {"dimensions": 8, "precision": "float32", "pool": 16, **settings}
     with pretend_gpu():
         model = model_class(kind)(device="cuda", **settings).fit(CORPUS)
-        assert model.extend(CORPUS, FUTURE).citation_count > CORPUS.citation_count
+        future = Future(CORPUS, 2000, 2, 0, lambda rng: FUTURE)
+        assert model.predictor(future)(np.arange(CORPUS.size)).yearly.mean.sum() > 0
     expected = model_class(kind)(device="cpu", **settings).fit(CORPUS)
     assert model.parameters == pytest.approx(expected.parameters, rel=1e-2)
     for name, values in expected.arrays.items():

@@ -6,7 +6,7 @@ from hypothesis import given
 
 from benchmarks.corpora import read_corpus
 from citedyn.platform.models.hawkes import Hawkes, triangles
-from citedyn.platform.models.hawkes.fitness import Average
+from citedyn.platform.models.hawkes.fitness import AveragePublication
 from citedyn.platform.models.hawkes.process import draw_counts, moments
 from citedyn.platform.models.histories import Histories
 from citedyn.platform.network import Network, Volumes
@@ -40,7 +40,7 @@ def test_aging_and_volume_worked_out_on_paper():
     published, aging, volume = [1000, 2000, 3000, 4000], [0.1, 0.4, 0.3, 0.2], [2, 2, 1, 3]
     cells = [(year, age) for year in range(4) for age in range(year + 1)]
     counts = [round(published[year - age] * aging[age] * volume[year]) for year, age in cells]
-    found = Average.of(np.array(published), *np.repeat(cells, counts, axis=0).T)
+    found = AveragePublication.of(np.array(published), *np.repeat(cells, counts, axis=0).T)
     assert found.aging[1:] / found.aging[1] == pytest.approx([1, 0.75, 0.5], rel=0.01)
     assert found.volume[1:] / found.volume[2] == pytest.approx([2, 1, 3], rel=0.01)
     early = [0.2 + 0.8 + 0.3, 0.2 + 0.4 + 0.9, 0.1 + 1.2, 0.3, 0]
@@ -130,7 +130,7 @@ def test_forecasts_its_own_simulation(grown):
     network, model = grown
     past = network.until(2014)
     rows = np.flatnonzero(past.years >= 2008)
-    expected = model.outlook(Histories.of(past), rows, np.arange(1, 6)).mean.sum()
+    expected = model.future_moments(Histories.of(past), rows, np.arange(1, 6)).mean.sum()
     assert expected == pytest.approx(
         (network.citations[rows] - past.citations[rows]).sum(), rel=0.1
     )

@@ -78,7 +78,7 @@ def test_fits_are_the_modes_of_the_negative_binomial_posterior(world):
 def test_predictive_intervals_hold(world):
     model, histories, counts, _ = world
     rows, ahead = np.arange(SIZE), np.arange(1, 6)
-    drawn = model.futures(histories, rows, ahead, runs=100).sum(axis=1)
+    drawn = model.draw_futures(histories, rows, ahead, runs=100).sum(axis=1)
     came = np.take_along_axis(counts, histories.ages[:, None] + ahead, axis=1).sum(1)[:, None]
     ties = (drawn == came).mean(1) * np.random.default_rng(0).random(SIZE)
     assert np.mean(abs((drawn < came).mean(1) + ties - 0.5) < 0.4) == pytest.approx(0.8, abs=0.04)

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.forecast.distributions import BLOCK, Forecast
-from citedyn.platform.forecast.forecasters import FORECASTERS, new_citations
+from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.scoring import Bootstrap, coverage, crps, log_error, top_share
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.models.distributions import BLOCK, Forecast
 from citedyn.platform.models.histories import blocks
+from citedyn.platform.models.prediction import new_citations
 from citedyn.platform.network import Network, Volumes
 
 MOST_FOCAL = 20_000

@@ -7,7 +7,7 @@ same in any year and what is learned at earlier cutoffs carries over.
 import numpy as np
 from scipy.sparse import csr_array, sparray
 
-from citedyn.platform.forecast.volumes import Climate
+from citedyn.platform.forecast.volumes import AgePeriodModel
 from citedyn.platform.network import Network
 
 # The first columns, which other modules use by position. All three are logarithms.
@@ -20,7 +20,9 @@ _PRIOR_CITATIONS = 0.5
 _HOPS = 2
 
 
-def describe(network: Network, counts: csr_array, origin: int, climate: Climate) -> np.ndarray:
+def describe(
+    network: Network, counts: csr_array, origin: int, baseline: AgePeriodModel
+) -> np.ndarray:
     """(N, F) for the publications up to `origin`. counts: citations by publication and age."""
     network = network.until(origin)
     graph, age = network.adjacency(), origin - network.years
@@ -32,7 +34,7 @@ def describe(network: Network, counts: csr_array, origin: int, climate: Climate)
 
     fading = (_MEMORIES ** np.arange(age[0] + 1)[:, None] + 1e-20).astype(np.float32)[age]
     got = graph.T @ fading
-    usual = np.column_stack([climate.behind(origin, memory) for memory in _MEMORIES])
+    usual = np.column_stack([baseline.expected_until(origin, memory) for memory in _MEMORIES])
     usual = usual.astype(np.float32)[cohort]
     standing = _log_ratio(got, usual)
     momentum = standing[:, _SHORT] - standing[:, _EVER]

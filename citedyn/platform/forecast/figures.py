@@ -7,6 +7,7 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest, focal
+from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.scoring import Bootstrap, Estimate, top_share
 from citedyn.platform.forecast.task import Fitter, Task
 from citedyn.platform.network import Network
@@ -19,7 +20,7 @@ _ENOUGH_FOCAL = 60
 def prediction_errors(
     network: Network,
     fit: Fitter | None = None,
-    forecasters: Iterable[str] = ("default", "zero", "recent", "pam", "ltcm", "hawkes", "ccm"),
+    forecasters: Iterable[str] = FORECASTERS,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Rows of forecaster, year, years_ahead, measure, value, and a 95% interval (low, high).

@@ -12,9 +12,9 @@ from citedyn.platform.forecast.audiences import (
     Audiences,
     Citations,
 )
-from citedyn.platform.forecast.distributions import Draws
 from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
 from citedyn.platform.forecast.volumes import extrapolate
+from citedyn.platform.models.distributions import Draws
 from citedyn.platform.network import Network
 
 IMPACT_HISTORY = IMPACT_WINDOW + CITING_YEARS

@@ -12,12 +12,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
-from citedyn.platform.forecast.distributions import Forecast, NegativeBinomial, Predictor
+from citedyn.platform.forecast.dispersion import Dispersion, Validation
 from citedyn.platform.forecast.features import STANDING, describe
-from citedyn.platform.forecast.margins import Margins, Trial
 from citedyn.platform.forecast.regression import Correction, Examples
 from citedyn.platform.forecast.task import Task
-from citedyn.platform.forecast.volumes import Climate
+from citedyn.platform.forecast.volumes import AgePeriodModel
+from citedyn.platform.models.distributions import Forecast, NegativeBinomial, Predictor
 from citedyn.platform.models.histories import Histories
 from citedyn.progress import progress
 
@@ -29,10 +29,10 @@ _ACTIVITY_POWER = 0.9
 _HELD_OUT_ONE_IN = 5
 _SCALE_SAMPLE = 10_000
 # The first years of a corpus bring swings in volume that say nothing of later ones.
-_LARGEST_MISJUDGEMENT = 1.3
+_LARGEST_VOLUME_ERROR = 1.3
 
 
-class Lesson(NamedTuple):
+class TrainingWindow(NamedTuple):
     """Publications as they stood at an earlier cutoff, and (B, H) the years that followed."""
 
     origin: int
@@ -52,14 +52,14 @@ def earlier_cutoffs(task: Task) -> np.ndarray:
 @threadpool_limits.wrap(limits=1, user_api="blas")  # the products are too small to share
 def learn(task: Task) -> Predictor:
     past, rng = task.past, np.random.default_rng(task.seed)
-    climate, counts = Climate.of(past, task.cutoff, task.horizon), Histories.of(past).counts
+    baseline, counts = AgePeriodModel.of(past, task.cutoff, task.horizon), Histories.of(past).counts
     origins = earlier_cutoffs(task)
     with progress("Learning from earlier cutoffs", len(origins) + 3) as advance:
-        lessons = []
-        for lesson in _lessons(task, counts, climate, origins, rng):
-            lessons.append(lesson)
+        windows = []
+        for window in _windows(task, counts, baseline, origins, rng):
+            windows.append(window)
             advance(1)
-        parts = [part for lesson in lessons for part in _examples(lesson, task)]
+        parts = [part for window in windows for part in _examples(window, task)]
         correction = Correction.learn(
             Examples(*map(np.concatenate, zip(*parts, strict=True))), task.seed
         )
@@ -67,27 +67,29 @@ def learn(task: Task) -> Predictor:
             [(start + 1 + end) / 2 for start, end in _bands(_reach(task, origins[-1]))]
         )
         advance(2)
-        trials = [
-            _trial(lesson, correction, leads, climate)
-            for lesson in lessons
-            if lesson.held_out.any()
+        validations = [
+            _validation(window, correction, leads, baseline)
+            for window in windows
+            if window.held_out.any()
         ]
-        yearly = Margins.learn(trials, rng)
-        total = Margins.learn([Trial(f, m.cumsum(1), a.cumsum(1)) for f, m, a in trials], rng)
-        now = describe(past, counts, task.cutoff, climate)
+        yearly = Dispersion.learn(validations, rng)
+        total = Dispersion.learn(
+            [Validation(f, m.cumsum(1), a.cumsum(1)) for f, m, a in validations], rng
+        )
+        now = describe(past, counts, task.cutoff, baseline)
 
     def corrected(rows: np.ndarray) -> np.ndarray:
-        mean = climate.ahead(past.years[rows], task.cutoff, task.horizon)
+        mean = baseline.expected_after(past.years[rows], task.cutoff, task.horizon)
         mean *= np.exp(now[rows, STANDING])[:, None]
         return mean * correction.factors(now[rows], leads, task.horizon)
 
     # The corrections say who gets the citations, so they are scaled to add up to the volume.
-    chances = _activity(now, past.years, task.cutoff, climate)
+    chances = _activity(now, past.years, task.cutoff, baseline)
     chances /= chances.sum()
     sample, repeats = np.unique(rng.choice(past.size, _SCALE_SAMPLE, p=chances), return_counts=True)
     shared_out = (repeats / chances[sample] / _SCALE_SAMPLE) @ corrected(sample)
     cohorts, sizes = np.unique(past.years, return_counts=True)
-    scale = sizes @ climate.ahead(cohorts, task.cutoff, task.horizon) / shared_out
+    scale = sizes @ baseline.expected_after(cohorts, task.cutoff, task.horizon) / shared_out
     scale *= yearly.uplift(task.horizon)
 
     def predict(rows: np.ndarray) -> Forecast:
@@ -110,50 +112,56 @@ def _bands(years: int) -> list[tuple[int, int]]:
 
 
 def _activity(
-    features: np.ndarray, published: np.ndarray, origin: int, climate: Climate
+    features: np.ndarray, published: np.ndarray, origin: int, baseline: AgePeriodModel
 ) -> np.ndarray:
     """(N,) sampling weights, nearly in proportion to the citations expected next year."""
-    rate = np.exp(features[:, STANDING]) * climate.aging[origin - published + 1]
+    rate = np.exp(features[:, STANDING]) * baseline.aging[origin - published + 1]
     return rate**_ACTIVITY_POWER
 
 
-def _lessons(
-    task: Task, counts: csr_array, climate: Climate, origins: np.ndarray, rng: np.random.Generator
-) -> Iterator[Lesson]:
+def _windows(
+    task: Task,
+    counts: csr_array,
+    baseline: AgePeriodModel,
+    origins: np.ndarray,
+    rng: np.random.Generator,
+) -> Iterator[TrainingWindow]:
     past = task.past
     budget = np.clip(past.size // 4, *_EXAMPLES)
     each = budget // sum(len(_bands(_reach(task, origin))) for origin in origins)
     # The same publications are held out at every cutoff, since their futures overlap.
     held_out = rng.permutation(past.size) % _HELD_OUT_ONE_IN == 0
     for origin in origins:
-        features, reach = describe(past, counts, origin, climate), _reach(task, origin)
+        features, reach = describe(past, counts, origin, baseline), _reach(task, origin)
         standing, published = np.exp(features[:, STANDING]), past.years[: len(features)]
         # Most publications lie dormant and teach little, so active ones are drawn more often.
-        activity = _activity(features, published, origin, climate)
+        activity = _activity(features, published, origin, baseline)
         arrival = rng.exponential(size=len(activity)) / activity
         rows = np.sort(np.argpartition(arrival, min(each, len(arrival) - 1))[: each + 1])
         history = np.pad(counts[rows].toarray(), [(0, 0), (0, task.cutoff - past.last_year)])
         ages = (origin - published[rows])[:, None] + np.arange(1, reach + 1)
-        expected = standing[rows, None] * climate.ahead(published[rows], origin, reach)
+        expected = standing[rows, None] * baseline.expected_after(published[rows], origin, reach)
         actual = np.take_along_axis(history, ages, axis=1)
-        yield Lesson(origin, features[rows], expected, actual, held_out[rows])
+        yield TrainingWindow(origin, features[rows], expected, actual, held_out[rows])
 
 
-def _examples(lesson: Lesson, task: Task) -> Iterator[Examples]:
+def _examples(window: TrainingWindow, task: Task) -> Iterator[Examples]:
     features, expected, actual = (
-        part[~lesson.held_out] for part in (lesson.features, lesson.expected, lesson.actual)
+        part[~window.held_out] for part in (window.features, window.expected, window.actual)
     )
     for start, end in _bands(actual.shape[1]):
         lead = np.full(len(features), (start + 1 + end) / 2, dtype=np.float32)
-        weight = np.exp((lesson.origin + lead - task.cutoff) / min(_MEMORY, task.history / 2))
+        weight = np.exp((window.origin + lead - task.cutoff) / min(_MEMORY, task.history / 2))
         band = slice(start, end)
         yield Examples(features, lead, actual[:, band].sum(1), expected[:, band].sum(1), weight)
 
 
-def _trial(lesson: Lesson, correction: Correction, leads: np.ndarray, climate: Climate) -> Trial:
+def _validation(
+    window: TrainingWindow, correction: Correction, leads: np.ndarray, baseline: AgePeriodModel
+) -> Validation:
     """The forecast for held-out publications, with volume extrapolated as it then would be."""
-    features, reach = lesson.features[lesson.held_out], lesson.actual.shape[1]
-    misjudged = climate.misjudged(lesson.origin, reach)
-    mean = lesson.expected[lesson.held_out] * correction.factors(features, leads, reach)
-    mean *= misjudged.clip(1 / _LARGEST_MISJUDGEMENT, _LARGEST_MISJUDGEMENT)
-    return Trial(features, mean, lesson.actual[lesson.held_out])
+    features, reach = window.features[window.held_out], window.actual.shape[1]
+    ratio = baseline.extrapolation_ratio(window.origin, reach)
+    mean = window.expected[window.held_out] * correction.factors(features, leads, reach)
+    mean *= ratio.clip(1 / _LARGEST_VOLUME_ERROR, _LARGEST_VOLUME_ERROR)
+    return Validation(features, mean, window.actual[window.held_out])

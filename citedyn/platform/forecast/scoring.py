@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from citedyn.platform.forecast.distributions import Counts
+from citedyn.platform.models.distributions import Counts
 
 _CRPS_LEVELS = (np.arange(40) + 0.5) / 40
 _RESAMPLES = 400

@@ -13,7 +13,7 @@ import pandas as pd
 from scipy.special import gammainc, gammaln, softmax
 from scipy.stats import nbinom
 
-from citedyn.platform.forecast.distributions import NegativeBinomial
+from citedyn.platform.models.distributions import NegativeBinomial
 
 # Fitness from e^-9 to e^8 times the mean, in steps of 5%: Poisson noise at 400 citations.
 _LOG_FITNESS = np.arange(-9, 8, 0.05)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from citedyn.platform.forecast.distributions import BLOCK, Predictor
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.models.distributions import BLOCK, Predictor
 from citedyn.platform.models.histories import blocks
 from citedyn.progress import progress
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from citedyn.platform.models.base import Model
 
 LONGEST_HORIZON = 50
-_STRAYS_ONE_IN = 1000
+# A corpus may open with a trickle, or be stated to cover one. So few citations are no history.
+_TRICKLE_ONE_IN = 1000
 
 # Gives the model of that name, fitted to nothing after that year.
 Fitter = Callable[[str, int], "Model"]
@@ -58,8 +59,8 @@ class Task:
 
     @property
     def history(self) -> int:
-        """The years of citations up to the cutoff. A few early strays do not make a history."""
-        start = self.past.citation_years[self.past.citation_count // _STRAYS_ONE_IN]
+        """The years of citations up to the cutoff."""
+        start = self.past.citation_years[self.past.citation_count // _TRICKLE_ONE_IN]
         return self.cutoff - int(start) + 1
 
     @property

@@ -57,7 +57,7 @@ def future_volumes(past: Network, cutoff: int, horizon: int, rng: np.random.Gene
 
 
 @dataclass(frozen=True, eq=False)
-class Climate:
+class AgePeriodModel:
     """An average publication gets aging[its age] * intensity[the year] citations.
 
     The intensity is the year's citations over the publications that compete for them, so it
@@ -91,18 +91,18 @@ class Climate:
         coming = extrapolate(intensity[quiet:], horizon, _STEEPEST_INTENSITY)
         return cls(past.first_year, aging, np.concatenate([intensity, coming]), quiet)
 
-    def ahead(self, published: np.ndarray, origin: int, horizon: int) -> np.ndarray:
+    def expected_after(self, published: np.ndarray, origin: int, horizon: int) -> np.ndarray:
         """(B, H) the average citations, in the years after `origin`, by year of publication."""
         years = origin + np.arange(1, horizon + 1)
         return self.aging[years - published[:, None]] * self.intensity[years - self.first_year]
 
-    def behind(self, origin: int, memory: float) -> np.ndarray:
+    def expected_until(self, origin: int, memory: float) -> np.ndarray:
         """For each cohort, the average citations up to `origin`, weighted by memory ** lag."""
         span = origin - self.first_year + 1
         weighted = self.intensity[:span] * memory ** np.arange(span)[::-1]
         return np.correlate(weighted, self.aging[:span], "full")[span - 1 :]
 
-    def misjudged(self, origin: int, horizon: int) -> np.ndarray:
+    def extrapolation_ratio(self, origin: int, horizon: int) -> np.ndarray:
         """(H,) the intensity as extrapolated from an earlier year, over what it turned out."""
         span = origin - self.first_year + 1
         guess = extrapolate(self.intensity[self.quiet_years : span], horizon, _STEEPEST_INTENSITY)
@@ -110,7 +110,7 @@ class Climate:
 
 
 def _quiet_years(past: Network) -> int:
-    """The years before the first citation, which one old work can stretch without limit."""
+    """The years before the first citation, which a stated --covered-from can stretch far."""
     return int(past.citation_years[0]) - past.first_year
 
 

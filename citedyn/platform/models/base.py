@@ -1,13 +1,21 @@
 """The interface that every model shares."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field, fields
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from citedyn.errors import CitedynError
 from citedyn.platform.network import Network, Volumes
+
+if TYPE_CHECKING:
+    from citedyn.platform.models.distributions import Predictor
+    from citedyn.platform.models.prediction import Future
 
 
 @dataclass(kw_only=True, eq=False)
@@ -20,6 +28,8 @@ class Model(ABC):
     """
 
     name: ClassVar[str]
+    # The adjustable parameters that act only through `grow`, and not on a fitted publication.
+    placing: ClassVar[tuple[str, ...]] = ()
 
     seed: int = 0
     # A field marked as runtime says how a fit is computed, not what it is, and is not saved.
@@ -55,12 +65,40 @@ class Model(ABC):
         return {name: a for name, a in self.arrays.items() if name.startswith(f"{self.name}_")}
 
     @abstractmethod
-    def regrow(self, network: Network, seed: int = 0) -> Network:
-        """The publications of the fitted corpus, with all their citations drawn again."""
+    def expected(self, network: Network, row: int, history: np.ndarray) -> np.ndarray:
+        """(A,) a fitted publication's expected citations at each age, given those before it.
+
+        history: (A,) its real ones, up to the last complete year.
+        """
 
     @abstractmethod
-    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
-        """The fitted corpus, followed by new publications and their citations."""
+    def predictor(self, future: Future) -> Predictor:
+        """Forecasts for the publications of `future.past`, with which the fitted corpus begins."""
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """Which of `aging` and `fitness` the fit has. A counterfactual can remove them."""
+        return ()
+
+    @abstractmethod
+    def adjustable(self) -> dict[str, float]:
+        """The fitted parameters that a counterfactual can change."""
+
+    def changed(self, values: Mapping[str, float], without: tuple[str, ...] = ()) -> Self:
+        """A copy to simulate from, with some `adjustable` values and less some of its `terms`."""
+        model = copy(self)
+        model.parameters, model.arrays = {**self.parameters, **values}, dict(self.arrays)
+        model._follow_change(self.adjustable(), values, without)
+        return model
+
+    def _follow_change(  # noqa: B027
+        self, before: Mapping[str, float], values: Mapping[str, float], without: tuple[str, ...]
+    ) -> None:
+        """Bring `arrays` into line with changed parameters: replace them, never write to them."""
+
+    @abstractmethod
+    def regrow(self, network: Network, seed: int = 0) -> Network:
+        """The publications of the fitted corpus, with all their citations drawn again."""
 
     @abstractmethod
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:

@@ -10,6 +10,8 @@ import torch
 
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.device import choose_device
+from citedyn.platform.models.distributions import Forecast, Predictor
+from citedyn.platform.models.prediction import Future
 from citedyn.platform.models.wiring import (
     EMPTY_NETWORK,
     Year,
@@ -52,11 +54,33 @@ class PAM(Model):
         }
         self.seconds = {"train": perf_counter() - started}
 
+    def expected(self, network: Network, row: int, history: np.ndarray) -> np.ndarray:
+        c0, years = self.parameters["c0"], network.years[row] + np.arange(len(history))
+        before, after = (np.searchsorted(network.citation_years, years + end) for end in (0, 1))
+        candidates = np.searchsorted(network.years, years, side="right")
+        return (after - before) * (history.cumsum() - history + c0) / (before + c0 * candidates)
+
+    def predictor(self, future: Future) -> Predictor:
+        """The weight c + c0 is a branching process, so its moments follow year by year."""
+        c0, past = self.parameters["c0"], future.past
+        volumes = future.volumes(np.random.default_rng(future.seed))
+        ahead = volumes.years - future.cutoff - 1
+        made = np.bincount(ahead, volumes.references, future.horizon)
+        candidates = past.size + np.bincount(ahead, minlength=future.horizon).cumsum()
+        shares = made / (past.citation_count + made.cumsum() - made + c0 * candidates)
+        weight, spread, per_weight = 1.0, 0.0, []
+        for share in shares:
+            mean, variance = share * weight, share * weight + share**2 * spread
+            weight, spread = weight + mean, (1 + share) ** 2 * spread + mean
+            per_weight.append((mean, variance, spread))
+        moments = np.transpose(per_weight)[:, None]
+        return lambda rows: Forecast.from_moments(*moments * (past.citations[rows, None] + c0))
+
+    def adjustable(self) -> dict[str, float]:
+        return {"c0": self.parameters["c0"]}
+
     def regrow(self, network: Network, seed: int = 0) -> Network:
         return rewire(network, self._citing(seed))
-
-    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
-        return wire(network, volumes, self._citing(seed))
 
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: c0."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import polygamma
 
 from citedyn.errors import CitedynError
 from citedyn.platform.network import Network, Volumes, distinct, pair, unpair
@@ -11,6 +12,8 @@ from citedyn.platform.network import Network, Volumes, distinct, pair, unpair
 NO_PAIRS = np.empty(0, dtype=np.int64)
 EMPTY_NETWORK = Network.from_edges([], [], [])
 _REDRAWS = 40
+# Zero is a case worth simulating for these: no topics, no copying, no spread.
+_MAY_BE_ZERO = ("kappa", "copying", "obsolescence", "fitness_sigma", "mu_spread", "sigma_spread")
 _LEAST_WEIGHT = 1e-30
 
 
@@ -95,15 +98,27 @@ def draw_references(
 
 
 def chosen_parameters(
-    model: str, defaults: Mapping[str, float], given: Mapping[str, float], signed: str = ""
+    model: str, defaults: Mapping[str, float], given: Mapping[str, float]
 ) -> dict[str, float]:
-    """The defaults with the given values in place. All must be positive but the `signed` one."""
+    """The defaults with the given values in place. Only mu, a logarithm, may be negative."""
     for name, value in given.items():
         if name not in defaults:
             raise CitedynError(
                 f"{model} has no parameter {name!r}. Choose from {', '.join(defaults)}."
             )
-        if not np.isfinite(value) or (value <= 0 and name != signed):
-            kind = "finite" if name == signed else "positive"
+        is_allowed = value > 0 or name == "mu" or (value == 0 and name in _MAY_BE_ZERO)
+        if not (np.isfinite(value) and is_allowed):
+            kind = "finite" if name == "mu" else "positive"
             raise CitedynError(f"{name} of {model} must be a {kind} number, not {value}.")
     return {name: float(value) for name, value in {**defaults, **given}.items()}
+
+
+def spread_power(shape: float, new_shape: float) -> float:
+    """The power that gives a gamma variable's logarithm the variance of another shape."""
+    return float(np.sqrt(polygamma(1, new_shape) / polygamma(1, shape)))
+
+
+def raised(fitness: np.ndarray, power: float) -> np.ndarray:
+    """Fitness in the same order and with the same mean, and `power` times the spread of its log."""
+    relative = (fitness / fitness.max()) ** power
+    return np.maximum(relative * (fitness.mean() / relative.mean()), _LEAST_WEIGHT)

@@ -7,7 +7,7 @@ import torch
 from scipy.special import ndtr
 from torch import Tensor
 
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 
 Curve = tuple[float, float]  # mu and sigma
 USUAL_CURVE = (1.5, 1.0)
@@ -29,18 +29,18 @@ class Aging(NamedTuple):
     offsets: Tensor
 
 
-def fit_aging(timeline: Timeline, device: torch.device) -> Aging:
+def fit_aging(tensors: NetworkTensors, device: torch.device) -> Aging:
     """The most likely curve beside preferential attachment alone.
 
     It is fixed before training, since positions could otherwise stand in for age.
     """
     from scipy.optimize import minimize  # slow to import, and only this variant needs it
 
-    count = len(timeline.years)
-    ages = (timeline.years[:, None] - timeline.years).clip(min=0)
-    cells = timeline.citing_period * count + timeline.period[timeline.cited]
+    count = len(tensors.years)
+    ages = (tensors.years[:, None] - tensors.years).clip(min=0)
+    cells = tensors.citing_period * count + tensors.period[tensors.cited]
     flows = torch.bincount(cells, minlength=count**2).view(count, count).cpu().numpy()
-    weights = np.tril(flows.cumsum(0) - flows + timeline.c0 * timeline.born.diff().cpu().numpy())
+    weights = np.tril(flows.cumsum(0) - flows + tensors.c0 * tensors.born.diff().cpu().numpy())
     weights /= weights.sum(1, keepdims=True)
 
     def offsets(curve: Curve) -> np.ndarray:

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag
 
 from citedyn.platform.models.ccm.plan import Job
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ranks import Ranks
 
 _PIECE_LINKS = 256
@@ -43,9 +43,9 @@ class Block(NamedTuple):
         return pieces.index_select(0, first).index_add_(0, owners, pieces.index_select(0, later))
 
 
-def cut_blocks(timeline: Timeline, kept: Tensor, job: Job, ranks: Ranks) -> list[Block]:
+def cut_blocks(tensors: NetworkTensors, kept: Tensor, job: Job, ranks: Ranks) -> list[Block]:
     """Blocks of the citations in an (E,) mask, the latest publications first."""
-    citing, cited = timeline.citing, timeline.cited
+    citing, cited = tensors.citing, tensors.cited
     own = [kept & (end % ranks.count == ranks.rank) for end in (citing, cited)]
     references, citers = (mask.nonzero().squeeze(1).int() for mask in own)
 

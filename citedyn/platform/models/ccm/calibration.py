@@ -9,7 +9,7 @@ from torch import Tensor
 from citedyn.platform.models.ccm.plan import Plan
 from citedyn.platform.models.ccm.pools import inclusion
 from citedyn.platform.models.ccm.table import Table
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.vectors import MOST_KAPPA
 
 USUAL_KAPPA = 9.0
@@ -28,13 +28,13 @@ class Score(NamedTuple):
     likelihood: float
 
 
-def hold_out(timeline: Timeline, rng: np.random.Generator) -> Tensor:
+def hold_out(tensors: NetworkTensors, rng: np.random.Generator) -> Tensor:
     """(H,) random citations, which leave every publication a link to be placed by."""
-    count = len(timeline.citing)
+    count = len(tensors.citing)
     wanted = min(_MOST_HELD_OUT, int(count * _HELD_OUT_SHARE))
-    drawn = torch.as_tensor(rng.choice(count, 2 * wanted, replace=False), device=timeline.store)
-    links = timeline.references + timeline.citations
-    ends = torch.stack([timeline.citing[drawn], timeline.cited[drawn]])
+    drawn = torch.as_tensor(rng.choice(count, 2 * wanted, replace=False), device=tensors.store)
+    links = tensors.references + tensors.citations
+    ends = torch.stack([tensors.citing[drawn], tensors.cited[drawn]])
     spare = (links[ends] > 1).all(0).nonzero().squeeze(1)[:wanted]
     left = links - torch.bincount(ends[:, spare].flatten(), minlength=len(links))
     return drawn[spare[(left[ends[:, spare]] > 0).all(0)]]
@@ -48,23 +48,28 @@ class Calibration:
     """
 
     def __init__(
-        self, timeline: Timeline, held: Tensor, table: Table, plan: Plan, rng: np.random.Generator
+        self,
+        tensors: NetworkTensors,
+        held: Tensor,
+        table: Table,
+        plan: Plan,
+        rng: np.random.Generator,
     ) -> None:
         self.table, self.plan, self.count = table, plan, len(held)
-        size = int(np.clip(timeline.size * _CANDIDATE_SHARE, *_CANDIDATES))
-        chance = inclusion(timeline.citations + timeline.c0, size)
-        luck = torch.as_tensor(rng.random(timeline.size, np.float32), device=plan.store)
+        size = int(np.clip(tensors.size * _CANDIDATE_SHARE, *_CANDIDATES))
+        chance = inclusion(tensors.citations + tensors.c0, size)
+        luck = torch.as_tensor(rng.random(tensors.size, np.float32), device=plan.store)
         held = held[table.ranks.rank :: table.ranks.count]
-        citing, cited = timeline.citing[held], timeline.cited[held]
+        citing, cited = tensors.citing[held], tensors.cited[held]
         chosen = luck < chance
         sampled = chosen.clone()
         chosen[cited] = True
         candidates = chosen.nonzero().squeeze(1)
         column = torch.where(chosen, chosen.cumsum(0) - 1, -1)
 
-        periods, row = timeline.period[citing].unique(return_inverse=True)
-        weight = (_counts_before(timeline, periods, column) + timeline.c0) / chance[candidates]
-        weight *= timeline.period[candidates] <= periods[:, None]
+        periods, row = tensors.period[citing].unique(return_inverse=True)
+        weight = (_counts_before(tensors, periods, column) + tensors.c0) / chance[candidates]
+        weight *= tensors.period[candidates] <= periods[:, None]
         target = column[cited]
         self.target_prior = weight[row, target].log().to(plan.device)
         self.prior = weight.mul_(sampled[candidates]).log_().to(plan.device)
@@ -73,7 +78,7 @@ class Calibration:
             part.to(plan.device)
             for part in (citing, candidates, row, target, column[citing], periods)
         )
-        self.candidate_periods = timeline.period[candidates].to(plan.device)
+        self.candidate_periods = tensors.period[candidates].to(plan.device)
 
     def score(self, log_fitness: Tensor, aging: Tensor | None, kappa: float) -> Score:
         """Maximise over kappa by Newton's method, starting from the given one."""
@@ -119,14 +124,14 @@ class Calibration:
         return self.table.ranks.sum(totals).tolist()
 
 
-def _counts_before(timeline: Timeline, periods: Tensor, column: Tensor) -> Tensor:
+def _counts_before(tensors: NetworkTensors, periods: Tensor, column: Tensor) -> Tensor:
     """(P, C) c_j(t) at ascending periods, for the publications whose `column` is not -1."""
     width = int(column.max()) + 1
-    columns = column.int().index_select(0, timeline.cited)
+    columns = column.int().index_select(0, tensors.cited)
     edges = (columns >= 0).nonzero().squeeze(1)
-    every_period = torch.arange(len(timeline.years), device=column.device)
+    every_period = torch.arange(len(tensors.years), device=column.device)
     first_row = torch.searchsorted(periods, every_period, right=True)
-    cells = first_row[timeline.citing_period[edges]] * width + columns[edges]
+    cells = first_row[tensors.citing_period[edges]] * width + columns[edges]
     counts = torch.zeros((len(periods) + 1) * width, device=column.device)
     counts.index_add_(0, cells, counts.new_ones(len(cells)))
     return counts.view(-1, width)[:-1].cumsum_(0)

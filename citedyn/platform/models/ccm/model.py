@@ -3,7 +3,7 @@
 P(j | i) is proportional to (c_j + c0) * eta_j * exp(-kappa * (1 - u_i . u_j)), for unit vectors u.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import isfinite
 from pathlib import Path
@@ -18,6 +18,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.ccm.aging import USUAL_CURVE, log_aging
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
+from citedyn.platform.models.ccm.expectation import expected_in_year
 from citedyn.platform.models.ccm.placement import Placement, fit_placement, place
 from citedyn.platform.models.ccm.plan import (
     LEAST_DIMENSIONS,
@@ -32,14 +33,26 @@ from citedyn.platform.models.ccm.sampler import Sampler
 from citedyn.platform.models.ccm.training import Schedule, train
 from citedyn.platform.models.ccm.vectors import MOST_KAPPA
 from citedyn.platform.models.device import choose_device, product_type
+from citedyn.platform.models.distributions import Predictor
+from citedyn.platform.models.prediction import Future, simulated_predictor
 from citedyn.platform.models.ranks import ALONE, Ranks, neighbours
-from citedyn.platform.models.wiring import EMPTY_NETWORK, Year, chosen_parameters, rewire, wire
+from citedyn.platform.models.wiring import (
+    EMPTY_NETWORK,
+    Year,
+    chosen_parameters,
+    raised,
+    rewire,
+    wire,
+)
 from citedyn.platform.network import Network, Volumes
 
 PLACEMENTS = ("recent", "uniform")
 MOST_DIMENSIONS = 2048  # of a vector index
 USUAL_RECENCY = 4.0
 USUAL_LAMBDA_PER_DIMENSION = 5.0
+# A forecast is the mean of this many simulations: fewer above the size, where each takes minutes.
+_FORECAST_RUNS, _LARGE_FORECAST_RUNS, _LARGE = 10, 3, 200_000
+_MOST_FITNESS_SIGMA = 10
 _RUNTIME = {"runtime": True}
 
 
@@ -63,6 +76,7 @@ class CCM(Model):
     """
 
     name: ClassVar[str] = "ccm"
+    placing: ClassVar[tuple[str, ...]] = ("lambda", "recency")
 
     dimensions: int = 128
     c0: float = 20.0
@@ -150,6 +164,44 @@ class CCM(Model):
             values["fitness_sigma"] = max(float(np.log(self.arrays["ccm_fitness"]).std()), 1e-6)
         return values
 
+    def expected(self, network: Network, row: int, history: np.ndarray) -> np.ndarray:
+        vectors, fitness = self.arrays["ccm_embedding"], self.arrays["ccm_fitness"]
+
+        def in_year(year: int) -> float:
+            size, before = network.size_by(year), network.until(year - 1)
+            citations = np.bincount(before.cited, minlength=size)
+            weights = self._weights(citations, fitness[:size], year - network.years[:size])
+            lengths = network.references[before.size : size]
+            return expected_in_year(vectors, weights, self.parameters["kappa"], lengths, row)
+
+        return np.array([in_year(network.years[row] + age) for age in range(len(history))])
+
+    def predictor(self, future: Future) -> Predictor:
+        runs = _FORECAST_RUNS if future.past.size <= _LARGE else _LARGE_FORECAST_RUNS
+        return simulated_predictor(self.extend, future, runs)
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return ("aging",) * self.aging + ("fitness",) * self.fitness
+
+    def adjustable(self) -> dict[str, float]:
+        values = self.growth_parameters()
+        if self.placement == "uniform":
+            del values["recency"]
+        return values
+
+    def _follow_change(
+        self, before: Mapping[str, float], values: Mapping[str, float], without: tuple[str, ...]
+    ) -> None:
+        _check_limits(values)
+        self.aging = self.aging and "aging" not in without
+        self.fitness = self.fitness and "fitness" not in without
+        if "lambda" in values:
+            self.parameters["lambda_recent"] = values["lambda"]
+        if "fitness" in without or "fitness_sigma" in values:
+            power = values["fitness_sigma"] / before["fitness_sigma"] if self.fitness else 0
+            self.arrays["ccm_fitness"] = raised(self.arrays["ccm_fitness"], power)
+
     def sampling(self, publications: int) -> str:
         """`exact` or `pooled`: how a simulation that reaches this size is drawn."""
         return "pooled" if is_pooled(publications, self.pool) else "exact"
@@ -163,7 +215,7 @@ class CCM(Model):
         """New publications take the fitness of a random fitted one."""
         rng, known = np.random.default_rng(seed), _linked(network)
         vectors = self._place(network, volumes, known, rng)
-        fitness = self.arrays["ccm_fitness"]
+        fitness = self.arrays["ccm_fitness"][: network.size]
         fitness = np.concatenate([fitness, rng.choice(fitness[known], len(volumes.years))])
         return wire(network, volumes, self._citing(vectors, fitness, seed))
 
@@ -177,10 +229,9 @@ class CCM(Model):
             **({"fitness_sigma": 0.7} if self.fitness else {}),
             **(dict(zip(("mu", "sigma"), USUAL_CURVE, strict=True)) if self.aging else {}),
         }
-        chosen = chosen_parameters(self.name, defaults, parameters, signed="mu")
-        _require("kappa", chosen["kappa"], chosen["kappa"] <= MOST_KAPPA, f"at most {MOST_KAPPA:g}")
+        chosen = chosen_parameters(self.name, defaults, parameters)
+        _check_limits(chosen)
         spread = chosen.get("fitness_sigma", 0)
-        _require("fitness_sigma", spread, spread <= 10, "at most 10")
         self.parameters = {**chosen, "lambda_recent": chosen["lambda"]}
         rng = np.random.default_rng(seed)
         vectors = self._place(EMPTY_NETWORK, volumes, _linked(EMPTY_NETWORK), rng)
@@ -196,7 +247,7 @@ class CCM(Model):
         self._check_memory(len(years), network.citation_count + int(volumes.references.sum()))
         vectors = torch.empty(len(years), self.dimensions)
         if network.size:
-            vectors[: network.size] = torch.as_tensor(self.arrays["ccm_embedding"])
+            vectors[: network.size] = torch.as_tensor(self.arrays["ccm_embedding"][: network.size])
         placement = Placement(values["lambda"])
         if self.placement == "recent":
             placement = Placement(values["lambda_recent"], values["recency"])
@@ -208,6 +259,15 @@ class CCM(Model):
         job = Job(publications, citations, self.dimensions, device_type=device.type)
         check_simulation(job, device, free_memory(device, self.memory))
 
+    def _weights(self, citations: np.ndarray, fitness: np.ndarray, ages: np.ndarray) -> np.ndarray:
+        """(N,) all of eq. 5 but the positions."""
+        values = self.parameters
+        weights = (citations + values["c0"]) * fitness
+        if self.aging:
+            curve = log_aging(np.arange(ages[0] + 1), (values["mu"], values["sigma"]))
+            weights *= np.exp(curve)[ages]
+        return weights
+
     def _citing(
         self, vectors: torch.Tensor, fitness: np.ndarray, seed: int
     ) -> Callable[[Year], np.ndarray]:
@@ -217,10 +277,7 @@ class CCM(Model):
 
         def cite(year: Year) -> np.ndarray:
             size = len(year.citations)
-            weights = (year.citations + values["c0"]) * fitness[:size]
-            if self.aging:
-                curve = log_aging(np.arange(year.ages[0] + 1), (values["mu"], values["sigma"]))
-                weights *= np.exp(curve)[year.ages]
+            weights = self._weights(year.citations, fitness[:size], year.ages)
             return sampler.cite(weights, np.arange(size - len(year.wanted), size), year.wanted)
 
         return cite
@@ -229,6 +286,12 @@ class CCM(Model):
 def _linked(network: Network) -> np.ndarray:
     """The publications that cite or are cited: nothing tells where the others lie."""
     return np.flatnonzero(network.linked)
+
+
+def _check_limits(parameters: Mapping[str, float]) -> None:
+    for name, most in (("kappa", MOST_KAPPA), ("fitness_sigma", _MOST_FITNESS_SIGMA)):
+        value = parameters.get(name, 0)
+        _require(name, value, value <= most, f"at most {most:g}")
 
 
 def _require(name: str, value: object, holds: bool, what: str) -> None:

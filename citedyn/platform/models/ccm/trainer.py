@@ -9,7 +9,7 @@ from torch import Tensor
 from citedyn.platform.models.ccm.blocks import Block
 from citedyn.platform.models.ccm.plan import Plan
 from citedyn.platform.models.ccm.table import Table
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.vectors import normalise, paired_products
 
 SMOOTHING_ROUNDS = 3
@@ -36,19 +36,19 @@ class Trainer:
 
     def __init__(
         self,
-        timeline: Timeline,
+        tensors: NetworkTensors,
         blocks: list[Block],
         table: Table,
         plan: Plan,
         aging: Tensor | None,
     ) -> None:
-        self.timeline, self.blocks, self.table, self.plan = timeline, blocks, table, plan
+        self.tensors, self.blocks, self.table, self.plan = tensors, blocks, table, plan
         self.aging = aging
-        real = table.positions < timeline.size
-        self.own = table.positions.clamp(max=timeline.size - 1)
-        self.period = timeline.period.to(plan.device)
-        self.links = (timeline.references + timeline.citations).to(plan.device)
-        volumes = torch.stack([timeline.references, timeline.exposure()], 1).to(plan.device)
+        real = table.positions < tensors.size
+        self.own = table.positions.clamp(max=tensors.size - 1)
+        self.period = tensors.period.to(plan.device)
+        self.links = (tensors.references + tensors.citations).to(plan.device)
+        volumes = torch.stack([tensors.references, tensors.exposure()], 1).to(plan.device)
         # (R, 2) what one noise reference and one noise citer stand for.
         volumes = volumes[self.own] * (real[:, None] * NOISE_WEIGHT / NOISE_SAMPLES)
         self.noise_volumes = volumes.to(plan.products)
@@ -104,8 +104,8 @@ class Trainer:
         generator = torch.Generator(store).manual_seed(seed)
         shape = (2, len(periods), NOISE_SAMPLES)
         uniform = torch.rand(shape, generator=generator, device=store, dtype=torch.float64)
-        cited = self.timeline.draw_cited(periods, uniform[0])
-        citers = self.timeline.draw_citers(periods, uniform[1])
+        cited = self.tensors.draw_cited(periods, uniform[0])
+        citers = self.tensors.draw_citers(periods, uniform[1])
         return torch.stack([cited, citers], 1).to(self.plan.device)
 
     def _link_weights(self, block: Block, scores: Tensor, offset: Tensor) -> Tensor:

@@ -13,7 +13,7 @@ from citedyn.platform.models.ccm.calibration import USUAL_KAPPA, Calibration, Sc
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
 from citedyn.platform.models.ccm.plan import Plan
 from citedyn.platform.models.ccm.table import Table
-from citedyn.platform.models.ccm.timeline import Timeline
+from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.trainer import State, Trainer
 from citedyn.platform.models.ranks import Ranks
 from citedyn.platform.network import Network
@@ -69,14 +69,14 @@ def train(
     network: Network, schedule: Schedule, plan: Plan, ranks: Ranks, checkpoints: Checkpoints | None
 ) -> Trained:
     rng = np.random.default_rng(schedule.seed)
-    timeline = Timeline(network, schedule.c0, plan.store)
-    held = hold_out(timeline, rng)
+    tensors = NetworkTensors(network, schedule.c0, plan.store)
+    held = hold_out(tensors, rng)
     kept = torch.ones(network.citation_count, dtype=torch.bool, device=plan.store)
-    blocks = cut_blocks(timeline, kept.index_fill_(0, held, False), plan.job, ranks)
+    blocks = cut_blocks(tensors, kept.index_fill_(0, held, False), plan.job, ranks)
     table = Table(plan, ranks)
-    curve, aging = fit_aging(timeline, plan.device) if schedule.aging else (None, None)
-    trainer = Trainer(timeline, blocks, table, plan, aging)
-    calibration = Calibration(timeline, held, table, plan, rng)
+    curve, aging = fit_aging(tensors, plan.device) if schedule.aging else (None, None)
+    trainer = Trainer(tensors, blocks, table, plan, aging)
+    calibration = Calibration(tensors, held, table, plan, rng)
 
     def seed(step: int) -> int:
         return int(np.random.SeedSequence([schedule.seed, ranks.rank, step]).generate_state(1)[0])

@@ -25,7 +25,10 @@ def reaching(amounts: np.ndarray) -> np.ndarray:
 
 
 def known_ages(published: np.ndarray, least: int) -> int:
-    """How many ages more than a few stray old works have reached, given cohorts oldest first."""
+    """How many ages more than a few works have reached, given cohorts oldest first.
+
+    A corpus's first cohorts can be that small, above all under a stated --covered-from.
+    """
     return max(int((reaching(published) >= _LEAST_WITNESSES).sum()), least)
 
 

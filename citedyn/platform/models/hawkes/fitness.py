@@ -19,7 +19,7 @@ _BORROWED_PUBLICATIONS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Average:
+class AveragePublication:
     """An average publication gets aging[its age] * volume[the year] direct citations.
 
     A year's volume is its citations over the publications that compete for them. Both leave out
@@ -60,7 +60,7 @@ class Average:
 
 
 def early_fitness(
-    average: Average, cohort: np.ndarray, cited: np.ndarray, ages: np.ndarray
+    average: AveragePublication, cohort: np.ndarray, cited: np.ndarray, ages: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """The (N,) means and (N,) shapes of the gamma posteriors, and the shape of their prior.
 

@@ -1,6 +1,6 @@
 """Fitting, simulating and forecasting with Golosovsky's model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import ClassVar
@@ -11,14 +11,24 @@ from scipy.sparse import csr_array
 from scipy.stats import lognorm
 
 from citedyn.platform.models.base import Model
+from citedyn.platform.models.distributions import Forecast, Predictor
 from citedyn.platform.models.hawkes import curves
 from citedyn.platform.models.hawkes.cascades import cite_in_cascades
 from citedyn.platform.models.hawkes.curves import at_ages, pooled_rate, reaching
-from citedyn.platform.models.hawkes.fitness import EARLY_YEARS, Average, early_fitness
+from citedyn.platform.models.hawkes.fitness import EARLY_YEARS, AveragePublication, early_fitness
 from citedyn.platform.models.hawkes.process import Moments, draw_counts, moments, response
 from citedyn.platform.models.hawkes.triangles import find_triangles
 from citedyn.platform.models.histories import Histories
-from citedyn.platform.models.wiring import EMPTY_NETWORK, Year, chosen_parameters, rewire, wire
+from citedyn.platform.models.prediction import Future
+from citedyn.platform.models.wiring import (
+    EMPTY_NETWORK,
+    Year,
+    chosen_parameters,
+    raised,
+    rewire,
+    spread_power,
+    wire,
+)
 from citedyn.platform.network import Network, Volumes
 
 _GROWN = {"fitness_shape": 2.0, "mu": 1.3, "sigma": 0.9, "copying": 0.08, "obsolescence": 0.3}
@@ -53,7 +63,7 @@ class Hawkes(Model):
         cited = seen.cited[~triangles.indirect]
         year = cohort[seen.citing[~triangles.indirect]]
         age, published = year - cohort[cited], np.bincount(cohort[ages >= 0])
-        average = Average.of(published, year, age)
+        average = AveragePublication.of(published, year, age)
         fitness, posterior_shape, shape = early_fitness(average, cohort, cited, age)
         copying = pooled_rate(triangles.copies, triangles.paths)
         references = np.bincount(cohort[seen.citing], minlength=span)
@@ -88,7 +98,18 @@ class Hawkes(Model):
         known = moments(self.kernel(years), direct, np.zeros_like(direct), np.array([np.inf]))
         return known.total_variance[0] / known.mean[0].cumsum()
 
-    def outlook(self, histories: Histories, rows: np.ndarray, ahead: np.ndarray) -> Moments:
+    def expected(self, network: Network, row: int, history: np.ndarray) -> np.ndarray:
+        ages, cohort = np.arange(len(history)), network.years[row] - network.first_year
+        direct = self.arrays["volume"][cohort + ages] * self._aging(ages)
+        direct[0] = max(self.arrays["exposure"][row] - direct[1:].sum(), 0)  # the cohort's own
+        indirect = np.convolve(history, self.kernel(len(ages)) * (ages > 0))[: len(ages)]
+        return self.arrays["hawkes_fitness"][row] * direct + indirect
+
+    def predictor(self, future: Future) -> Predictor:
+        histories, ahead = Histories.of(future.past), future.ahead
+        return lambda rows: Forecast.from_moments(*self.future_moments(histories, rows, ahead))
+
+    def future_moments(self, histories: Histories, rows: np.ndarray, ahead: np.ndarray) -> Moments:
         """The moments of new citations, in consecutive years `ahead` of the histories."""
         past, ages = histories.counts[rows].tocoo(), histories.ages[rows]
         by_lag = csr_array((past.data, (past.row, ages[past.row] - past.col)), shape=past.shape)
@@ -115,16 +136,31 @@ class Hawkes(Model):
         columns = ["expected", "fitness", "mean", "std", "low", "median", "high", "years"]
         return pd.DataFrame(rows, columns=columns)
 
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return ("aging", "fitness")
+
+    def adjustable(self) -> dict[str, float]:
+        return {n: self.parameters[n] for n in ("fitness_shape", "copying", "obsolescence")}
+
+    def _follow_change(
+        self, before: Mapping[str, float], values: Mapping[str, float], without: tuple[str, ...]
+    ) -> None:
+        now, copying = self.parameters, self.arrays["copying"]
+        lags = np.arange(len(copying))
+        if "copying" in values and before["copying"] == 0:  # the fit has no curve to scale
+            copying = now["copying"] * np.exp(-before["obsolescence"] * (lags - 1)) * (lags > 0)
+        elif "copying" in values:
+            copying = copying * now["copying"] / before["copying"]
+        faster = now["obsolescence"] - before["obsolescence"]
+        self.arrays["copying"] = copying * np.exp(-faster * (lags - 1).clip(min=0))
+        power = spread_power(before["fitness_shape"], now["fitness_shape"])
+        now["fitness_power"] = 0 if "fitness" in without else power
+        now["aging"] = "aging" not in without
+
     def regrow(self, network: Network, seed: int = 0) -> Network:
         rng = np.random.default_rng(seed)
         return rewire(network, self._citing(self._drawn_fitness(rng), rng))
-
-    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
-        rng = np.random.default_rng(seed)
-        fitness = self._drawn_fitness(rng)
-        recent = fitness[network.size_by(network.last_year - EARLY_YEARS) :]
-        fitness = np.concatenate([fitness, rng.choice(recent, len(volumes.years))])
-        return wire(network, volumes, self._citing(fitness, rng))
 
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: fitness_shape; mu and sigma of log-normal aging; the chance of `copying`
@@ -132,7 +168,7 @@ class Hawkes(Model):
 
         Each year's references are shared out in full, so only ratios of fitness matter.
         """
-        self.parameters = true = chosen_parameters(self.name, _GROWN, parameters, "mu")
+        self.parameters = true = chosen_parameters(self.name, _GROWN, parameters)
         rng, size = np.random.default_rng(seed), len(volumes.years)
         ages = np.arange(volumes.years[-1] - volumes.years[0] + 1)
         lived = lognorm.cdf(ages + 0.5, true["sigma"], scale=np.exp(true["mu"]))
@@ -158,13 +194,16 @@ class Hawkes(Model):
     def _drawn_fitness(self, rng: np.random.Generator) -> np.ndarray:
         """Posterior means alone would understate the spread of fitness."""
         shape = self.arrays["fitness_shape"]
-        return rng.gamma(shape, self.arrays["hawkes_fitness"] / shape)
+        fitness = rng.gamma(shape, self.arrays["hawkes_fitness"] / shape)
+        power = self.parameters.get("fitness_power")
+        return fitness if power is None else raised(fitness, power)
 
     def _citing(
         self, fitness: np.ndarray, rng: np.random.Generator
     ) -> Callable[[Year], np.ndarray]:
         def cite(year: Year) -> np.ndarray:
-            direct = fitness[: len(year.ages)] * self._aging(year.ages)
+            aging = self._aging(year.ages) if self.parameters.get("aging", True) else 1
+            direct = fitness[: len(year.ages)] * aging
             copying = at_ages(self.arrays["copying"], np.arange(year.ages[0] + 1))[year.ages]
             return cite_in_cascades(year, direct, copying, rng)
 

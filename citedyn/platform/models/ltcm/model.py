@@ -1,6 +1,6 @@
 """Fitting, simulating and forecasting with the LTCM."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.device import choose_device
+from citedyn.platform.models.distributions import Draws, Forecast, Predictor
 from citedyn.platform.models.histories import Histories, blocks
 from citedyn.platform.models.ltcm.grid import Grid
 from citedyn.platform.models.ltcm.likelihood import (
@@ -24,12 +25,15 @@ from citedyn.platform.models.ltcm.likelihood import (
     standard_ages,
     yearly_rise,
 )
+from citedyn.platform.models.prediction import Future
 from citedyn.platform.models.wiring import (
     EMPTY_NETWORK,
     Year,
     chosen_parameters,
     draw_references,
+    raised,
     rewire,
+    spread_power,
     wire,
 )
 from citedyn.platform.network import Network, Volumes
@@ -38,6 +42,7 @@ from citedyn.progress import progress
 _PROPERTIES = ("ltcm_fitness", "ltcm_mu", "ltcm_sigma")
 _GROWN = {"fitness_shape": 2.0, "mu": 1.5, "mu_spread": 0.4, "sigma": 0.9, "sigma_spread": 0.2}
 _PRIOR_SAMPLE = 3000
+_FORECAST_DRAWS = 200
 _MOST_THREADS = 8
 _BLOCK = {"cpu": 2048, "cuda": 65536}
 
@@ -82,7 +87,21 @@ class LTCM(Model):
         self._hold(prior, np.exp(fitted[0]), fitted[1], np.exp(fitted[2]))
         self.seconds = {"train": perf_counter() - started}
 
-    def futures(
+    def expected(self, network: Network, row: int, history: np.ndarray) -> np.ndarray:
+        fitness, mu, sigma = (self.arrays[name][row] for name in _PROPERTIES)
+        rises = yearly_rise(*map(torch.as_tensor, (np.arange(len(history)), mu, sigma))).numpy()
+        return (history.cumsum() - history + self.m) * _odds(fitness * rises)
+
+    def predictor(self, future: Future) -> Predictor:
+        histories = Histories.of(future.past)
+
+        def predict(rows: np.ndarray) -> Forecast:
+            drawn = self.draw_futures(histories, rows, future.ahead, _FORECAST_DRAWS, future.seed)
+            return Forecast(Draws(drawn), Draws(drawn.cumsum(axis=1)))
+
+        return predict
+
+    def draw_futures(
         self, histories: Histories, rows: np.ndarray, ahead: np.ndarray, runs: int, seed: int = 0
     ) -> np.ndarray:
         """(B, H, runs) draws of new citations, in consecutive years `ahead` of the histories."""
@@ -103,13 +122,29 @@ class LTCM(Model):
             stock += drawn[:, step]
         return drawn
 
+    @property
+    def terms(self) -> tuple[str, ...]:
+        return ("aging", "fitness")
+
+    def adjustable(self) -> dict[str, float]:
+        return {name: self.parameters[name] for name in ("m", *Prior._fields)}
+
+    def _follow_change(
+        self, before: Mapping[str, float], values: Mapping[str, float], without: tuple[str, ...]
+    ) -> None:
+        """Each publication keeps its standing under the changed prior."""
+        old, new = Prior(*(before[name] for name in Prior._fields)), self.prior
+        fitness, mu, sigma = self._values()
+        power = 0 if "fitness" in without else spread_power(old.fitness_shape, new.fitness_shape)
+        fitness = raised(fitness, power) * old.fitness_rate / new.fitness_rate
+        mu = new.mu + (mu - old.mu) * new.mu_spread / old.mu_spread
+        sigma = new.sigma * (sigma / old.sigma) ** (new.sigma_spread / old.sigma_spread)
+        self.m = self.parameters["m"]
+        self._hold(new, fitness, mu, sigma)
+        self.parameters["aging"] = "aging" not in without
+
     def regrow(self, network: Network, seed: int = 0) -> Network:
         return rewire(network, self._citing(self._values(), np.random.default_rng(seed)))
-
-    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
-        rng = np.random.default_rng(seed)
-        new = _draw_values(self.prior, len(volumes.years), rng)
-        return wire(network, volumes, self._citing(np.hstack([self._values(), new]), rng))
 
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: fitness_shape, mu, mu_spread, sigma, sigma_spread.
@@ -117,7 +152,7 @@ class LTCM(Model):
         Fitness is scaled so that the citations expected equal the references on offer.
         """
         rng = np.random.default_rng(seed)
-        prior = Prior(fitness_rate=1, **chosen_parameters(self.name, _GROWN, parameters, "mu"))
+        prior = Prior(fitness_rate=1, **chosen_parameters(self.name, _GROWN, parameters))
         fitness, mu, sigma = values = _draw_values(prior, len(volumes.years), rng)
         ages, *shape = map(torch.as_tensor, (volumes.years[-1] - volumes.years, mu, sigma))
         lived = rise(standard_ages(0 * ages - 1, *shape), standard_ages(ages, *shape)).numpy()
@@ -148,7 +183,8 @@ class LTCM(Model):
         def cite(year: Year) -> np.ndarray:
             fitness, mu, sigma = values[:, : len(year.ages)]
             rises = yearly_rise(*map(torch.as_tensor, (year.ages, mu, sigma))).numpy()
-            rates = rng.standard_gamma(year.citations + self.m) * _odds(fitness * rises)
+            odds = _odds(fitness * rises) if self.parameters.get("aging", True) else fitness
+            rates = rng.standard_gamma(year.citations + self.m) * odds
             return draw_references(rates, year.wanted, rng)
 
         return cite

@@ -13,13 +13,13 @@ from citedyn.platform.forecast.features import AGE, RECENT_CITATIONS
 _USUAL = np.array([-1.2, 0.0, 0.2, 0.0, -0.2, -4.0, 0.5])
 _PRIOR_WEIGHT = 3.0
 _MOST_CELLS = 30_000
-# Trials share their years with training, so they cannot show how citing habits drift afterwards.
+# Validation shares its years with training, so it cannot show how citing habits drift afterwards.
 _DRIFT_PER_YEAR = 0.01
-# The fit overshoots at ages and leads that trials barely reach, so it is damped above this.
+# The fit overshoots at ages and leads that validations barely reach, so it is damped above this.
 _WIDE = 0.5
 
 
-class Trial(NamedTuple):
+class Validation(NamedTuple):
     """A forecast at an earlier cutoff: (B, F) features, (B, H) means, and (B, H) outcomes."""
 
     features: np.ndarray
@@ -28,7 +28,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Margins:
+class Dispersion:
     """1 / size of a negative binomial, as the sum of two log-linear terms.
 
     One is the publication's own, and falls as its citations tell more of it. The other depends on
@@ -38,10 +38,10 @@ class Margins:
     coefficients: np.ndarray
 
     @classmethod
-    def learn(cls, trials: list[Trial], rng: np.random.Generator) -> Self:
-        terms = np.concatenate([_terms(t.features, t.mean).reshape(-1, 5) for t in trials])
-        mean = np.concatenate([trial.mean.ravel() for trial in trials])
-        actual = np.concatenate([trial.actual.ravel() for trial in trials])
+    def learn(cls, validations: list[Validation], rng: np.random.Generator) -> Self:
+        terms = np.concatenate([_terms(t.features, t.mean).reshape(-1, 5) for t in validations])
+        mean = np.concatenate([validation.mean.ravel() for validation in validations])
+        actual = np.concatenate([validation.actual.ravel() for validation in validations])
         kept = rng.permutation(len(mean))[:_MOST_CELLS]
         terms, mean, actual = terms[kept], mean[kept], actual[kept]
 

@@ -9,7 +9,7 @@ from torch import Tensor
 from citedyn.platform.network import Network
 
 
-class Timeline:
+class NetworkTensors:
     """Time counts periods: the years that have publications. Y is their number.
 
     period: (N,) of each publication. born, made: (Y + 1,) publications and citations before each.

@@ -110,6 +110,15 @@ class Forecast(NamedTuple):
     yearly: NegativeBinomial | Draws
     total: NegativeBinomial | Draws
 
+    @classmethod
+    def from_moments(
+        cls, mean: np.ndarray, variance: np.ndarray, total_variance: np.ndarray
+    ) -> Self:
+        return cls(
+            NegativeBinomial.from_moments(mean, variance),
+            NegativeBinomial.from_moments(mean.cumsum(axis=1), total_variance),
+        )
+
 
 # Takes (B,) positions in the corpus. Its memory grows with B, so callers go block by block.
 Predictor = Callable[[np.ndarray], Forecast]
