@@ -26,6 +26,13 @@ from .api.impact import timeliness as timeliness
 from .api.lineage import sources as sources
 from .api.loading import load as load
 from .api.loading import read as read
+from .api.model_results import Fit as Fit
+from .api.model_results import Simulation as Simulation
+from .api.models import CCM as CCM
+from .api.models import LTCM as LTCM
+from .api.models import PAM as PAM
+from .api.models import Hawkes as Hawkes
+from .api.models import Model as Model
 from .api.patterns import beauties as beauties
 from .api.patterns import cocited as cocited
 from .api.patterns import coupled as coupled

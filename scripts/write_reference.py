@@ -60,13 +60,14 @@ def _functions() -> Iterator[str]:
         "arguments; `help()` gives\nthe details. Tables are DataFrames, single records are dicts, "
         "and faults raise `CitedynError`.\n"
     )
-    functions = {name: getattr(citedyn, name) for name in citedyn.__all__}
-    rows = [
-        f"| `{name}` | {' '.join(function.__doc__.split(chr(10) * 2)[0].split())} |"
-        for name, function in functions.items()
-        if inspect.isfunction(function)
-    ]
-    yield "\n".join(["| Function | Summary |", "|---|---|", *rows, ""])
+    public = {name: getattr(citedyn, name) for name in citedyn.__all__}
+    for heading, is_kind in (("Function", inspect.isfunction), ("Class", inspect.isclass)):
+        rows = [
+            f"| `{name}` | {' '.join(member.__doc__.split(chr(10) * 2)[0].split())} |"
+            for name, member in public.items()
+            if is_kind(member)
+        ]
+        yield "\n".join([f"| {heading} | Summary |", "|---|---|", *rows, ""])
 
 
 if __name__ == "__main__":

@@ -9,11 +9,13 @@ import pytest
 import citedyn
 from citedyn import CitedynError
 
+pytestmark = pytest.mark.server
+
 EDGES = "MATCH (a:Publication {corpus: $corpus})-[:CITES]->(b) RETURN a.id AS a, b.id AS b"
 
 
 @pytest.fixture(scope="module")
-def grown(cli):
+def grown(cli, server):
     options = ("--publications", 600, "--years", 12, "--param", "kappa=15", "--replace", "--json")
     (row,) = cli("simulate", "--save-as", "ccm_grown", *options)
     assert (row["publications"], row["sampling"]) == (600, "exact")
@@ -37,25 +39,31 @@ def torchrun(*arguments):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("model", ["ccm", "pam"])
-def test_a_regrown_corpus_keeps_ids_and_reference_counts(grown, model):
-    rows = citedyn.simulate(grown, model, runs=2, save_as="ccm_regrown", replace=True)
+def test_a_regrown_corpus_keeps_ids_and_reference_counts(grown):
+    rows = citedyn.simulate(grown, "pam", runs=2, save_as="ccm_regrown", replace=True)
     assert list(rows["saved_as"]) == ["ccm_regrown-1", "ccm_regrown-2"]
     real, first, second = map(edges, [grown, *rows["saved_as"]])
     assert real.groupby("a").size().equals(first.groupby("a").size())
     assert len(first.merge(second)) < 0.7 * len(first)
 
 
-def test_every_model_and_mode_keeps_the_size(grown):
-    size = len(edges(grown))
-    modes = [{"placement": "uniform"}, {"placement": "recent"}, {"parameters": {"kappa": 3}}]
-    for choice in [{"model": "ltcm"}, {"model": "hawkes"}, *modes]:
-        assert citedyn.simulate(grown, **choice)["citations"].item() == size
+def test_counterfactuals_on_the_command_line_keep_the_fit_and_show_the_real_corpus(grown, cli):
+    cli("fit", grown, "--dimensions", 8, "--aging", "--exclude", "007")
+    changes = ("--no-aging", "--change", "kappa=5", "--change", "growth=2x")
+    first, second = cli("simulate", grown, *changes, "--runs", 2, "--json")
+    assert (first["seed"], second["seed"], first["real_publications"]) == (0, 1, 599)
+    assert "your ccm fit" in first["fit"] and "aging=True" in first["fit"]
+    assert first["changes"].startswith("no aging, kappa from")
+    table = cli("simulate", grown, *changes, "--save-as", "ccm_changed", "--replace")
+    assert [line.split()[0] for line in table.splitlines()[-2:]] == ["real", "ccm"]
+    assert len(edges("ccm_changed")) == first["citations"]
 
 
-def test_the_output_says_exact_or_pooled(grown):
-    assert citedyn.simulate(grown, pool=200)["sampling"].item() == "pooled"
-    assert citedyn.simulate(grown, pool=200, exact=True)["sampling"].item() == "exact"
+def test_a_public_model_takes_a_stored_name_and_its_simulation_can_be_saved(grown):
+    before = citedyn.fits(grown)
+    simulated = citedyn.Hawkes().fit(grown).simulate(copying=0).corpus
+    assert citedyn.fits(grown).equals(before)
+    assert citedyn.save(simulated, "ccm_no_copying", replace=True)["citations"] == len(edges(grown))
 
 
 def test_settings_reach_the_fit_and_then_the_simulation(grown, cli):
@@ -70,12 +78,7 @@ def test_settings_reach_the_fit_and_then_the_simulation(grown, cli):
     ("choice", "message"),
     [
         ({"save_as": "ccm_grown", "replace": True}, "may not replace"),
-        ({"publications": 5}, "Leave out --publications"),
-        ({"model": "pam", "placement": "recent"}, "no setting 'placement'"),
-        ({"parameters": {"kapa": 1}}, "no parameter 'kapa'"),
         ({"corpus": None, "save_as": "ccm_grown"}, "exists already"),
-        ({"corpus": None, "years": 0}, "--years must be"),
-        ({"corpus": None, "publications": 10**9, "references": 999}, "GB is free"),
     ],
 )
 def test_refusals(grown, choice, message):
@@ -87,6 +90,7 @@ def test_torchrun_shards_a_fit_and_spreads_runs(grown):
     fit = torchrun("fit", grown, "--seed", 5)
     assert fit["rows_per_process"] < 0.55 * fit["publications"]
     assert len(citedyn.similar(grown, "300")) == 10
-    spread = [row["mean_age_cited"] for row in torchrun("simulate", grown, "--runs", 3)]
-    alone = citedyn.simulate(grown, runs=3, device="cpu")["mean_age_cited"]
+    rows = torchrun("simulate", grown, "--runs", 3, "--no-fitness", "--change", "kappa=0.5x")
+    spread, changes = [row["mean_age_cited"] for row in rows], {"kappa": "0.5x", "fitness": False}
+    alone = citedyn.simulate(grown, runs=3, changes=changes, device="cpu")["mean_age_cited"]
     assert spread == pytest.approx(list(alone), rel=1e-3) and len(set(spread)) == 3

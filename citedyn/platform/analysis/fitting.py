@@ -89,15 +89,42 @@ def fitted(selection: Selection, name: str, *, device: str = "auto", **settings:
     return exactly_fitted(selection, learner)
 
 
-def exactly_fitted(selection: Selection, learner: Model) -> Fitted:
-    """As `fitted`, with every setting as `learner` has it."""
+def last_fitted(
+    corpus: Corpus, name: str, exclude: Names = None, *, device: str = "auto", **settings: Any
+) -> Fitted:
+    """The user's fit of all years, with what it excludes. Says so if another had to be made.
+
+    That one differs from the user's only in the `exclude` and the `settings` that are given.
+    """
+    last = corpus.results.current(name)
+    if last is None:
+        selection = Selection.of(corpus, exclude).with_citations()
+        if any(fit.method == name for fit in corpus.results.fits):
+            caveat(f"Your {name} fit is out of date or ends at a cutoff, so another is used.")
+        return fitted(selection, name, device=device, **settings)
+    selection = Selection.of(corpus, exclude or last.excluded).with_citations()
+    own = last.provenance.settings
+    differences = [f"{k}={v}" for k, v in settings.items() if k in own and own[k] != v]
+    differences += ["another --exclude"] * (list(selection.excluded) != list(last.excluded))
+    if differences:
+        new_model(name, **settings)  # a wrong setting is refused before it is announced
+        caveat(
+            f"Having {' and '.join(differences)} needs another fit than {describe_fit(last)}, "
+            "which stays as it is."
+        )
+    return fitted(selection, name, device=device, **{**own, **settings})
+
+
+def exactly_fitted(selection: Selection, learner: Model, *, is_users: bool = False) -> Fitted:
+    """As `fitted`, with every setting as `learner` has it. is_users: they asked for this fit."""
     if saved := _load(selection.corpus, _model_file(selection, learner), learner.device):
         learner.parameters, learner.arrays = saved.parameters, saved.arrays
         learner.seconds = saved.seconds
     else:
         _train(learner, selection)
     details = _details(learner.settings, selection.excluded, selection.network.last_year)
-    return Fitted(learner, selection, f"a {learner.name} fit made for the purpose ({details})")
+    whose = f"your {learner.name} fit" if is_users else f"a {learner.name} fit made for the purpose"
+    return Fitted(learner, selection, f"{whose} ({details})")
 
 
 def describe_fit(fit: Result) -> str:

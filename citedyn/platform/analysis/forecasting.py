@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from citedyn.arguments import Years, parse_years
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.fitting import fitted
+from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.provenance import Provenance
@@ -32,7 +32,7 @@ _FEW_SCORED = 60
 
 @dataclass(eq=False)
 class Outlook:
-    """The years after a cutoff. `notes` say which fits were used."""
+    """The years after a cutoff. `notes` say which fits were used; a given `fit` is the only one."""
 
     selection: Selection
     until: int | None
@@ -41,6 +41,7 @@ class Outlook:
     seed: int = 0
     device: str = "auto"
     notes: list[str] = field(default_factory=list)
+    fit: Fitted | None = None
 
     def __post_init__(self) -> None:
         check_level(self.level)
@@ -125,7 +126,7 @@ class Outlook:
     def _fit(self, name: str, cutoff: int) -> Model:
         # Naming no seed lets the user's own fit be the one that is used.
         seed = {"seed": self.seed} if self.seed else {}
-        fit = fitted(self.selection.until(cutoff), name, device=self.device, **seed)
+        fit = self.fit or fitted(self.selection.until(cutoff), name, device=self.device, **seed)
         self.notes.append(fit.note)
         return fit.model
 

@@ -1,0 +1,39 @@
+"""One publication's citations, a model's fitted curve, and its forecast."""
+
+from io import BytesIO
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from citedyn.platform.views.report.drawing import BLUE, INK, PALE, house_style, label, short
+
+_SIZE = (7.5, 3.8)
+_TITLE_WIDTH = 85
+
+
+class NotebookFigure(Figure):
+    """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        image = BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def plot_fit(
+    curve: pd.DataFrame, forecast: pd.DataFrame | None, level: float, title: str, model: str
+) -> Figure:
+    with house_style():
+        figure = NotebookFigure(_SIZE, layout="constrained")
+        axes = label(figure.add_subplot(), "Year", "Citations in the year")
+        axes.bar(curve["year"], curve["citations"], color=PALE, label="Real")
+        axes.plot(curve["year"], curve["fitted"], ".-", color=INK, label=f"Fitted by {model}")
+        if forecast is not None:
+            years, low, high = (forecast[name] for name in ("year", "low", "high"))
+            axes.plot(years, forecast["median"], ".--", color=BLUE, label="Median forecast")
+            band = {"color": BLUE, "alpha": 0.18, "label": f"{level:.0%} interval"}
+            axes.bar(years, high - low, 1, bottom=low, linewidth=0, **band)
+        axes.set_ylim(bottom=0)
+        axes.set_title(short(title, _TITLE_WIDTH), loc="left")
+        figure.legend(loc="outside lower center", ncols=4)
+    return figure
