@@ -145,7 +145,8 @@ def patentsview(folder):
 
 def patentsview_older(folder):
     write_frame(folder / "patent.tsv", {"id": IDS, "date": DATES, "title": TITLES}, "\t")
-    citations = ends("patent_id", "citation_id") | {"date": "1980-06-00", "category": ""}
+    dates = [f"{YEARS[cited]}-06-00" for _, cited in EDGES]
+    citations = ends("patent_id", "citation_id") | {"date": dates, "category": ""}
     write_frame(folder / "uspatentcitation.tsv", citations, "\t")
     return [folder]
 

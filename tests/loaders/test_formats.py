@@ -37,7 +37,7 @@ def test_a_file_that_is_cut_short_is_named(layout, tmp_path):
     format, writer, _ = LAYOUTS[layout]
     paths = writer(tmp_path)
     packed = (".gz", ".zip", ".bz2", ".npz", ".parquet")
-    unread = ("citations-", "authors")
+    unread = ("authors",)
     for file in [file for file in tmp_path.rglob("*") if file.suffix in packed]:
         if not any(part.startswith(unread) for part in file.relative_to(tmp_path).parts):
             whole = file.read_bytes()
@@ -249,6 +249,7 @@ def test_patents_before_1976_are_dated_by_their_citations(patents):
         "withdrawn_patents": 1,
         "publications_known_from_citations": 1,
         "citations_with_unknown_ids": 3,
+        "citations_with_contradicting_dates": 1,
     }
     assert "2000000" not in staged("patentsview", patents, part=Slice(1976)).publications
 

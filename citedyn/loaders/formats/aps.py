@@ -97,8 +97,10 @@ def _batches(file: Path, articles: Iterator[tuple[str, bytes]], report: Report) 
 def _record(article: Any) -> dict[str, Any]:
     authors = article.get("authors") if isinstance(article, dict) else None
     names = [_text(author, "name") for author in authors] if isinstance(authors, list) else []
+    doi = _text(article, "id") or _text(article, "identifiers", "doi")
     return {
-        "id": _text(article, "id") or _text(article, "identifiers", "doi"),
+        "id": doi,
+        "doi": doi,
         "date": _text(article, "date"),
         "title": _text(article, "title", "value"),
         "venue": _text(article, "journal", "id"),

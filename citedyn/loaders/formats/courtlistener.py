@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, with_columns
+from citedyn.loaders.joining import scratch_tables
+from citedyn.loaders.lists import as_count
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Dialect, Synonyms, read_columns
 from citedyn.loaders.tables.opening import (
@@ -27,7 +29,20 @@ _CLUSTERS = {
     "date": ["date_filed"],
     "title": ["case_name"],
     "venue_key": ["docket_id"],
+    "source_citations": ["citation_count"],
 }
+_PRINTINGS = {"id": ["cluster_id"], **{name: [name] for name in ("volume", "reporter", "page")}}
+_PRINTINGS_NAME = r"citations[-.]"
+# A window spills to disk, which an aggregate of text does not.
+_WITH_PRINTINGS = """
+    FROM clusters LEFT JOIN (
+        SELECT id, list(concat_ws(' ', nullif(volume, ''), reporter, page)) OVER same AS cites_as
+        FROM printings
+        WINDOW same AS (PARTITION BY id ORDER BY row
+                        ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
+        QUALIFY row_number() OVER same = 1
+    ) USING (id)
+"""
 _OPINIONS = {"alias": ["id"], "id": ["cluster_id"]}
 _CITATIONS = {"citing": ["citing_opinion_id"], "cited": ["cited_opinion_id"]}
 _DOCKETS = {"key": ["id"], "name": ["court_id"]}
@@ -51,7 +66,8 @@ def lacks(paths: Sequence[Path]) -> dict[str, str]:
 
 
 def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
-    if find_file(paths, r"citations[-.]") and not find_file(paths, r"citation-map"):
+    printings = find_file(paths, _PRINTINGS_NAME)
+    if printings and not find_file(paths, r"citation-map"):
         raise CitedynError(
             "CourtListener's citations-* file lists where cases were printed. "
             "The graph is in citation-map-*.csv.bz2: give that file."
@@ -62,9 +78,13 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     dockets = find_file(paths, _DOCKETS_NAME)
 
     def rows_of(path: Path, wanted: Synonyms) -> Iterator[pa.Table]:
-        return read_columns(path, report, wanted, _dialect(path), ("title", "venue_key"))
+        optional = ("title", "venue_key", "source_citations")
+        return read_columns(path, report, wanted, _dialect(path), optional)
 
-    for rows in rows_of(clusters, _CLUSTERS):
+    cases = rows_of(clusters, _CLUSTERS)
+    for rows in _with_printings(cases, rows_of(printings, _PRINTINGS)) if printings else cases:
+        if "source_citations" in rows.column_names:
+            rows = with_columns(rows, source_citations=as_count(rows["source_citations"]))
         yield Batch("publications", clusters, rows)
     for rows in rows_of(citations, _CITATIONS):
         yield Batch("citations", citations, _as_opinions(rows, "citing", "cited"))
@@ -73,6 +93,16 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
             yield Batch("venues", dockets, rows)
     for rows in rows_of(opinions, _OPINIONS):
         yield Batch("aliases", opinions, _as_opinions(rows, "alias"))
+
+
+def _with_printings(cases: Iterator[pa.Table], printings: Iterator[pa.Table]) -> Iterator[pa.Table]:
+    """The cases with their reporter citations, such as 384 U.S. 436."""
+    with scratch_tables() as tables:
+        for name, batches in (("clusters", cases), ("printings", printings)):
+            for rows in batches:
+                tables.add(name, rows)
+        if "clusters" in tables:
+            yield from tables.query(_WITH_PRINTINGS if "printings" in tables else "FROM clusters")
 
 
 def _as_opinions(rows: pa.Table, *names: str) -> pa.Table:
