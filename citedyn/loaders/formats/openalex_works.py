@@ -46,7 +46,8 @@ def work_batches(
     if len(deleted):
         numbers = work_numbers(rows["id"])
         is_deleted = deleted.take(np.searchsorted(deleted, numbers), mode="clip") == numbers
-        rows = report.leave_out("deleted_works", file, rows, is_deleted & (numbers > 0), "id")
+        is_listed = pa.array(is_deleted & (numbers > 0))
+        rows = report.leave_out("deleted_works", file, rows, is_listed, "id")
     for works in rows.combine_chunks().to_batches():
         yield Batch("publications", file, _publications(works, _partition(file)))
         cited, work = unnest(works["referenced_works"])
