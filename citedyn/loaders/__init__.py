@@ -5,6 +5,7 @@
     def read(paths: Sequence[Path], report: Report, *, option: ... = None) -> Iterator[Batch]
 
 `recognises` tells whether some files are the format's own; `table` is what remains, and has none.
+Nor have the exports of search sites, which `downloads.signatures` tells apart in one look.
 `read` only maps the format to batches (see `batches`). Its keyword arguments are the format's
 options, and `derived` and `base` if it needs those of `staging.stage`. Cleaning, id mapping,
 slicing and the load report are shared.
@@ -17,6 +18,10 @@ A format that can fetch its records lists the options that ask for that in `INST
 
 FORMATS = {
     "table": "citedyn.loaders.formats.table",
+    "scopus": "citedyn.loaders.formats.scopus",
+    "lens": "citedyn.loaders.formats.lens",
+    "dimensions": "citedyn.loaders.formats.dimensions",
+    "icite": "citedyn.loaders.formats.icite",
     "sciscinet": "citedyn.loaders.formats.sciscinet",
     "aps": "citedyn.loaders.formats.aps",
     "openalex": "citedyn.loaders.formats.openalex",

@@ -3,16 +3,13 @@
 import inspect
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
-from citedyn.loaders import FORMATS
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.cleaning.citations import stage_citations, stage_sources
 from citedyn.loaders.cleaning.publications import stage_publications
@@ -20,52 +17,17 @@ from citedyn.loaders.cleaning.refusals import reason_to_refuse
 from citedyn.loaders.cleaning.spool import Spool
 from citedyn.loaders.cleaning.unresolved import count_linked, gather_earlier, stage_unresolved
 from citedyn.loaders.cleaning.workspace import engine
+from citedyn.loaders.recognition import check_sources
+from citedyn.loaders.recognition import loader as loader
+from citedyn.loaders.recognition import recognise as recognise
 from citedyn.loaders.report import RefusedLoadError, Report
 from citedyn.loaders.slices import MEANINGS, WHOLE, Slice
 from citedyn.loaders.tables.frames import Source
-from citedyn.loaders.tables.opening import find_files
 from citedyn.platform.staged import Base, Staged
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
 _NOTHING_STORED = Base(pa.array([], pa.string()), np.empty(0, np.int32))
-
-
-def loader(format: str) -> ModuleType:
-    if format not in FORMATS:
-        raise CitedynError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
-    return import_module(FORMATS[format])
-
-
-def recognise(paths: Sequence[Source]) -> str:
-    """The format of some files, folders or DataFrames. Two tables of no release are a `table`."""
-    _check_sources(paths)
-    on_disk = [path for path in paths if isinstance(path, Path)]
-    if len(on_disk) < len(paths):
-        return "table"
-    files = find_files(on_disk, "")
-    fitting = [name for name in FORMATS if name != "table" and loader(name).recognises(files)]
-    if len(fitting) == 1:
-        return fitting[0]
-    if not fitting and len(on_disk) == 2 and all(path.is_file() for path in on_disk):
-        return "table"
-    given = ", ".join(map(str, on_disk)) or "no files"
-    finding = f": there are files of {' and of '.join(fitting)}" if fitting else ""
-    raise CitedynError(
-        f"Cannot tell the format of {given}{finding}. Give one release as it was published, or "
-        "a table of publications and then one of citations, or name the format: "
-        f"{', '.join(FORMATS)}."
-    )
-
-
-def _check_sources(paths: Sequence[Source]) -> None:
-    for path in paths:
-        if not isinstance(path, Source):
-            raise CitedynError(f"Cannot load a {type(path).__name__}. Give a path or a DataFrame.")
-        if isinstance(path, Path) and not path.exists():
-            raise CitedynError(f"There is no file or folder {path}. Check the path.")
-        if isinstance(path, Path) and not path.is_dir() and not path.is_file():
-            raise CitedynError(f"{path} is a pipe or a device. Save its content as a file first.")
 
 
 def check_request(
@@ -83,7 +45,7 @@ def check_request(
         raise CitedynError("Give files, or --query or --filter, not both.")
     if not is_fetched and not paths:
         raise CitedynError(f"Give the files of the {format} release, or their folder.")
-    _check_sources(paths)
+    check_sources(paths)
     if format != "table" and not all(isinstance(path, Path) for path in paths):
         raise CitedynError(f"The {format} format reads files. Load DataFrames as a table.")
     lacks = getattr(module, "lacks", None)

@@ -50,6 +50,11 @@ def _why_unmatched(spool: Spool) -> str:
         return "Every citation has an end outside the slice: widen it."
     if not report.counts["citations_with_unknown_ids"]:
         return "Each is from a publication to itself: check the citing and cited columns."
+    if report.facts.get("format") != "table":  # a publisher's ids agree with themselves
+        return (
+            "These records do not cite each other: their references all lead to other works. "
+            "Load more of the field with them, such as a wider search or more years."
+        )
     ids = spool.db.execute("SELECT id FROM staged LIMIT 2").fetchall()
     return (
         f"Their ids look like {' and '.join(repr(id_) for (id_,) in ids)}, and the citations name "

@@ -1,0 +1,1 @@
+"""What people download from a search site: finding it, telling what it is, and reading it."""

@@ -1,0 +1,147 @@
+"""Exports from Scopus: CSV, as it has been written since before 2022, and RIS."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from citedyn.loaders.batches import Batch
+from citedyn.loaders.downloads.reading import (
+    Work,
+    as_batches,
+    described,
+    issn,
+    listed,
+    read_files,
+)
+from citedyn.loaders.downloads.rows import Record, table_records
+from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
+from citedyn.loaders.formats.scopus_references import parse_reference, split_references
+from citedyn.loaders.formats.scopus_ris import ris_records
+from citedyn.loaders.report import Report
+from citedyn.loaders.tables.columns import plain_name
+from citedyn.loaders.tables.sheets import TextSheet, candidate_sheets
+
+SYSTEM = "science"
+
+_COLUMNS = {
+    "id": ("EID", "Link"),
+    "year": ("Year",),
+    "title": ("Title",),
+    "venue": ("Source title",),
+    "venue_abbreviation": ("Abbreviated Source Title",),
+    "venue_id": ("ISSN",),
+    "volume": ("Volume",),
+    "page": ("Page start", "Art. No."),
+    "doi": ("DOI",),
+    "authors": ("Author full names", "Authors"),
+    "author_ids": ("Author(s) ID",),
+    "keywords": ("Author Keywords", "Index Keywords"),
+    "institutions": ("Affiliations",),
+    "source_citations": ("Cited by",),
+    "references": ("References",),
+}
+_EID = re.compile(r"2-s2\.0-\d+")
+_NO_VALUE = re.compile(r"\[No [\w ]{1,20} available\]")
+_AUTHOR_ID = re.compile(r" ?\((\d+)\)$")
+# To 2022, as in "Alder A.B., Jr., Ash C.".
+_BETWEEN_AUTHORS = re.compile(r", (?!(?:Jr|Sr|II|III|IV)\b)")
+_ENDS_IN_INITIALS = re.compile(r"\w{2} (?:\w{1,2}\.-?){1,6}(?:,|$)")
+
+
+def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> Iterator[Batch]:
+    """Records without an EID come last, so that they can take it from a copy in another file."""
+    eids: dict[str, str] = {}
+    waiting: dict[Path, list[Work]] = defaultdict(list)
+
+    def with_eids(name: Path, records: Iterable[Record]) -> Iterator[Work]:
+        for row, record in records:
+            work = Work(
+                _publication(row, record), references=_references(record, name, row, report)
+            )
+            if eid := work.publication["id"]:
+                eids.setdefault(_fingerprint(work.publication), eid)
+                yield work
+            elif work.publication["title"] and record["year"].isdecimal():
+                waiting[name].append(work)
+            else:
+                report.note("malformed_rows", name, row, record["title"])
+
+    def read_file(name: Path, path: Path) -> Iterator[Batch]:
+        return as_batches(name, with_eids(name, _records(name, path, encoding, report)))
+
+    yield from read_files("scopus", read_file, paths, report)
+    for name, works in waiting.items():
+        for publication, _, _ in works:
+            fingerprint = _fingerprint(publication)
+            publication["id"] = eids.get(fingerprint, f"scopus-{fingerprint}")
+            if fingerprint not in eids:
+                report.note("records_without_eid", name, publication["row"], publication["title"])
+        yield from as_batches(name, works)
+
+
+def _records(name: Path, path: Path, encoding: str, report: Report) -> Iterator[Record]:
+    sheet = candidate_sheets(path, encoding)[0]
+    if not isinstance(sheet, TextSheet) or not any(
+        line.startswith("TY  - ") for line in islice(sheet.lines(), HEADER_WITHIN_ROWS)
+    ):
+        yield from table_records(path, name, "scopus", _COLUMNS, encoding, report)
+        return
+    has_references = False
+    for row, record in ris_records(sheet.lines(), name, report):
+        has_references |= bool(record["references"])
+        yield row, record
+    if not has_references:
+        raise export_of("scopus", has_references=False).refusal(name)
+
+
+def _publication(row: int, record: dict[str, str]) -> dict[str, Any]:
+    record = {column: "" if _NO_VALUE.match(text) else text for column, text in record.items()}
+    publication = described(row, record)
+    eid = _EID.search(record["id"])
+    addresses = publication["institutions"] or ()
+    countries = (address.rpartition(",")[2].strip() for address in addresses if "," in address)
+    return (
+        publication
+        | _authors(record["authors"], record.get("author_ids", ""))
+        | {
+            "id": eid and eid[0],
+            "venue_id": issn(record["venue_id"]),
+            "countries": list(dict.fromkeys(countries)) or None,
+        }
+    )
+
+
+def _authors(names: str, ids: str) -> dict[str, list[str] | None]:
+    if ";" not in names and _ENDS_IN_INITIALS.search(names) and not _AUTHOR_ID.search(names):
+        names = _BETWEEN_AUTHORS.sub(";", names)
+    authors, numbers = listed(names), listed(ids)
+    if len(numbers) != len(authors) or any(map(_AUTHOR_ID.search, authors)):
+        numbers = [found[1] if (found := _AUTHOR_ID.search(name)) else "" for name in authors]
+    numbers = [number if number.isdecimal() else "" for number in numbers]  # not 5.72E+10
+    return {
+        "authors": [_AUTHOR_ID.sub("", name) for name in authors] or None,
+        "author_ids": numbers if any(numbers) else None,
+    }
+
+
+def _references(
+    record: dict[str, str], name: Path, row: int, report: Report
+) -> list[dict[str, Any]]:
+    found = []
+    for reference in map(parse_reference, split_references(record["references"])):
+        if reference["text"].partition(",")[0] == "undefined" and not reference["title"]:
+            report.note("references_without_description", name, row, reference["text"])
+        else:
+            found.append(reference)
+    return found
+
+
+def _fingerprint(publication: dict[str, Any]) -> str:
+    """What stands for a record that has no EID. A DOI cannot, since chapters share their book's."""
+    columns = ("title", "year", "venue", "volume", "page", "doi")
+    text = "|".join(plain_name(publication[column] or "") for column in columns)
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

@@ -1,0 +1,85 @@
+"""Telling the format of whatever a user points at: files, folders, archives or DataFrames."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from citedyn.errors import CitedynError
+from citedyn.loaders import FORMATS
+from citedyn.loaders.downloads.folders import holds_citations, may_be_table, tables_in
+from citedyn.loaders.downloads.signatures import HOW_TO_EXPORT
+from citedyn.loaders.downloads.survey import Survey
+from citedyn.loaders.tables.frames import Source
+from citedyn.loaders.tables.opening import find_files
+
+# Formats whose one table may also serve as the publications of `table`.
+_ONE_TABLE = (*HOW_TO_EXPORT, "openalex")
+
+
+def loader(format: str) -> ModuleType:
+    if format not in FORMATS:
+        raise CitedynError(f"There is no format {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    return import_module(FORMATS[format])
+
+
+def check_sources(paths: Sequence[Source]) -> None:
+    for path in paths:
+        if not isinstance(path, Source):
+            raise CitedynError(f"Cannot load a {type(path).__name__}. Give a path or a DataFrame.")
+        if isinstance(path, Path) and not path.exists():
+            raise CitedynError(f"There is no file or folder {path}. Check the path.")
+        if isinstance(path, Path) and not path.is_dir() and not path.is_file():
+            raise CitedynError(f"{path} is a pipe or a device. Save its content as a file first.")
+
+
+def recognise(paths: Sequence[Source]) -> str:
+    """The format's name. What is no site's export and no publisher's release is a `table`."""
+    check_sources(paths)
+    given = [path for path in paths if isinstance(path, Path)]
+    if len(given) < len(paths):
+        return "table"
+    files = find_files(given, "")
+    survey = Survey(files)
+    formats = [name for name in FORMATS if name in survey.exports or _is_release(name, files)]
+    if len(formats) > 1:
+        raise _mixed(given, formats, survey.exports)
+    if formats and formats[0] not in _ONE_TABLE:
+        return formats[0]
+    named = given if all(path.is_file() for path in given) else []
+    # A table that is named beside an export holds its citations, and is meant to be used.
+    others = [file for file in named if file not in survey.known] if len(named) == 2 else []
+    if any(may_be_table(file) if survey.known else holds_citations(file) for file in others):
+        return "table"
+    if formats and (survey.can_be_loaded or not survey.exports):
+        return formats[0]
+    tables = tables_in(given[0]) if len(given) == 1 and not named else []
+    if len(tables) == 2 or (tables and tables[0] not in survey.known):
+        return "table"
+    if refusal := survey.refusal():
+        raise refusal
+    if len(named) == 2 or (len(named) == 1 and may_be_table(named[0])):
+        return "table"
+    raise CitedynError(
+        f"Cannot tell the format of {_listed(given)}. Give one site's exports, one release as it "
+        "was published, or a table of publications and then one of citations, or name the "
+        f"format: {', '.join(FORMATS)}."
+    )
+
+
+def _is_release(format: str, files: Sequence[Path]) -> bool:
+    recognises = getattr(loader(format), "recognises", None)
+    return bool(recognises and recognises(files))
+
+
+def _mixed(given: Sequence[Path], formats: Sequence[str], exports: dict[str, Path]) -> CitedynError:
+    names = (f"{name} ({exports[name].name})" if name in exports else name for name in formats)
+    return CitedynError(
+        f"There are files of {' and of '.join(names)} in {_listed(given)}. Each gives its works "
+        "ids of its own, so they cannot make one corpus. Give the files of one of them."
+    )
+
+
+def _listed(paths: Sequence[Path]) -> str:
+    more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
+    return ", ".join(map(str, paths[:3])) + more or "no files"
