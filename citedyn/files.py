@@ -20,8 +20,10 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 TABLE_SUFFIXES = (".csv", ".parquet")
 
-# A spreadsheet runs a cell that starts like this as a formula.
-_FORMULA_START = r"^([=+\-@\t\r])"
+# A spreadsheet runs a cell that starts like this as a formula. Text that has apostrophes before
+# such a start gets one more too, so that reading it back can always take one off.
+FORMULA_START = r"('*[=+\-@\t\r])"
+_EXACT_WHOLE = 2**53  # a double holds every whole number up to this
 
 
 def check_destination(path: PathLike, suffixes: Iterable[str] = ()) -> Path:
@@ -74,15 +76,16 @@ def write_tables(tables: Iterable[pa.Table], schema: pa.Schema, path: PathLike) 
     from pyarrow import csv, parquet
 
     path = check_destination(path, TABLE_SUFFIXES)
-    as_csv = path.suffix.lower() == ".csv"
-    with atomic(path) as scratch:
-        if as_csv:
-            writer = csv.CSVWriter(str(scratch), _for_spreadsheets(schema.empty_table()).schema)
-        else:
-            writer = parquet.ParquetWriter(scratch, schema)
-        with writer:
+    with atomic(path) as scratch, scratch.open("wb") as file:
+        if path.suffix.lower() == ".csv":
+            csv.write_csv(_for_spreadsheets(schema.empty_table()), file)
             for table in tables:
-                writer.write_table(_for_spreadsheets(table) if as_csv else table)
+                rows_only = csv.WriteOptions(include_header=False)
+                csv.write_csv(_for_spreadsheets(table), file, rows_only)
+        else:
+            with parquet.ParquetWriter(file, schema) as writer:
+                for table in tables:
+                    writer.write_table(table)
 
 
 def _for_spreadsheets(table: pa.Table) -> pa.Table:
@@ -96,10 +99,22 @@ def _for_spreadsheets(table: pa.Table) -> pa.Table:
         if pa.types.is_dictionary(column.type):
             return convert(column.cast(column.type.value_type))
         if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-            return pc.replace_substring_regex(column, _FORMULA_START, r"'\1")
+            return pc.replace_substring_regex(column, f"^{FORMULA_START}", r"'\1")
+        if pa.types.is_floating(column.type):
+            return _with_decimal_point(column)
         return column
 
     return pa.table([convert(column) for column in table.columns], names=table.column_names)
+
+
+def _with_decimal_point(numbers: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow writes 2.0 as 2, so a column of only such numbers would be read back as integers."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    wide = numbers.cast(pa.float64())
+    is_whole = pc.and_(pc.equal(pc.floor(wide), wide), pc.less_equal(pc.abs(wide), _EXACT_WHOLE))
+    return wide.cast(pa.int64()).cast(pa.decimal128(20, 1)) if pc.all(is_whole).as_py() else numbers
 
 
 def _as_json(cells: list[Any]) -> pa.Array:

@@ -41,8 +41,10 @@ def breakthroughs(
     rate of `false_discoveries`. With `saved`, nothing is computed: the rows are those of the last
     search with the default options.
     """
-    if saved and where is None:
-        return saved_breakthroughs(queries_of(corpus), limit)
+    if saved:
+        queries = queries_of(corpus)
+        listed = listed_in(queries.corpus, where) if where else None
+        return saved_breakthroughs(queries, limit, listed)
     past = complete_years(corpus_of(corpus), until, exclude)
     return find_breakthroughs(past, false_discoveries, listed_in(past.corpus, where), limit)
 

@@ -17,7 +17,8 @@ from citedyn.platform.corpus import Corpus
 Where = str | Iterable[str] | Mapping[str, Any] | None
 
 _ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
-_FORM = re.compile(r"\s*(.+?)\s*(<=|>=|!=|=|<|>)\s*(.*?)\s*", re.DOTALL)
+_FORM = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
+_ZONE = re.compile(r":\d\d(\.\d+)?(Z|[-+]\d\d(:?\d\d)?)$")
 _SINGULARS = {"author": "authors"}
 
 
@@ -29,16 +30,21 @@ class Condition(NamedTuple):
 
 def parse_conditions(where: Where) -> list[Condition]:
     if isinstance(where, Mapping):
-        pairs = [(name, value) for name, values in where.items() for value in _several(values)]
+        choices = {name: _several(values) for name, values in where.items()}
+        if empty := [name for name, values in choices.items() if not values]:
+            raise CitedynError(f"The list of values for {empty[0]} in --where is empty. Give one.")
+        pairs = [(name, value) for name, values in choices.items() for value in values]
         return [Condition(_SINGULARS.get(name, name), "=", value) for name, value in pairs]
     conditions = []
     for text in [where] if isinstance(where, str) else where or ():
-        if not (parts := _FORM.fullmatch(text)):
+        parts = _FORM.fullmatch(text)
+        if not parts or (parts[2] in _ORDERINGS and not parts[3]):
             raise CitedynError(
                 f"Cannot read the condition {text!r}. Give --where as COLUMN=VALUE, "
                 "or with one of != < <= > >=."
             )
-        conditions.append(Condition(_SINGULARS.get(parts[1], parts[1]), parts[2], parts[3] or None))
+        name, operator = _SINGULARS.get(parts[1], parts[1]), parts[2].replace("==", "=")
+        conditions.append(Condition(name, operator, parts[3] or None))
     return conditions
 
 
@@ -65,7 +71,9 @@ def _meets(column: pa.Array, condition: Condition) -> np.ndarray:
     if condition.operator == "!=":
         return ~_meets(column, condition._replace(operator="="))
     if condition.value is None and condition.operator == "=":
-        return np.asarray(column.is_null())
+        is_list = pa.types.is_nested(column.type)
+        empty = pc.equal(pc.list_value_length(column), 0) if is_list else column.is_null()
+        return np.asarray(empty.fill_null(True))
     if pa.types.is_nested(column.type):
         owners = pc.list_parent_indices(column).to_numpy()[_meets(column.flatten(), condition)]
         return np.bincount(owners, minlength=len(column)) > 0
@@ -82,6 +90,8 @@ def _comparable(column: pa.Array, condition: Condition) -> tuple[pa.Array, pa.Sc
         return pc.utf8_lower(column), pc.utf8_lower(pa.scalar(text, kind))
     if pa.types.is_integer(kind) and not text.lstrip("-").isdigit():
         column = column.cast(pa.float64(), safe=False)
+    if pa.types.is_timestamp(kind) and not _ZONE.search(text):
+        column = column.cast(pa.timestamp(kind.unit))  # a time without a zone is taken as UTC
     try:
         return column, pa.scalar(text).cast(column.type)
     except pa.ArrowException:

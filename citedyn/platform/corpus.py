@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.arguments import as_names
 from citedyn.errors import NotFoundError
 from citedyn.platform.coverage import NOTHING_STATED, Coverage, Stated
 from citedyn.platform.frames import to_pandas
@@ -23,16 +23,17 @@ from citedyn.platform.results import Results
 
 UNDATED = 2**31 - 1  # in place of a year, so that the undated sort last
 NAMING = ("id", "title", "year")
+_ROWS_SHOWN, _MOST_COLUMNS = 5, 20  # as pandas shows a frame's head
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus:
     """Publications and the citations among them. Get one from `citedyn.read` or `citedyn.pull`.
 
-    `publications`, `citations` and `sources` are DataFrames, each a fresh copy. `coverage` says
-    which years it covers, and `report` is the load report. Every analysis takes a Corpus in place
-    of a stored name, and then needs no server. `stats`, `fit` and `forecast` leave their results
-    with it, for `export`, `top` and `save`.
+    `publications`, `citations` and `sources` are DataFrames, each a fresh copy; `assign` adds a
+    column. `coverage` says which years it covers, and `report` is the load report. Every analysis
+    takes a Corpus in place of a stored name, and then needs no server. `stats`, `fit` and
+    `forecast` leave their results with it, for `export`, `top` and `save`.
 
     As arrays, a publication is its position in the order of year and id:
 
@@ -77,6 +78,24 @@ class Corpus:
         sizes = f"{len(self):,} publications and {len(self.citing):,} citations"
         return f"<Corpus {f'{self.name}: ' if self.name else 'of '}{sizes}. {self.coverage}>"
 
+    def _repr_html_(self) -> str:
+        """For notebooks: the sizes, what has been computed, and the first publications."""
+        first = self.describe(np.arange(min(len(self), _ROWS_SHOWN)), self.metadata.schema.names)
+        computed = ", ".join(self.results.finished) or "nothing yet"
+        lines = (repr(self)[1:-1], f"Computed: {computed}.")
+        table = first.dropna(axis="columns", how="all").to_html(index=False, max_cols=_MOST_COLUMNS)
+        return "".join(f"<p>{html.escape(line)}</p>" for line in lines) + str(table)
+
+    def assign(self, **columns: Any) -> Corpus:
+        """A new Corpus with these columns of your own added or replaced, and the same results.
+
+        A mapping, or a Series indexed by id, is matched by id and leaves the other works empty.
+        Anything else is one value for all, or has one for each row of `publications`.
+        """
+        from citedyn.platform.analysis.assigning import with_columns
+
+        return with_columns(self, columns)
+
     @property
     def title(self) -> str:
         """What messages call it."""
@@ -111,15 +130,15 @@ class Corpus:
 
     def find(self, ids: Iterable[str]) -> np.ndarray:
         """The position of each id, or -1."""
-        wanted = pa.array(as_names(ids), self.ids.type)
+        wanted = pa.array(_listed(ids), self.ids.type)
         places = pc.index_in(self.ids, wanted)  # hashes the few that are wanted, and not all
         positions = np.full(len(wanted), -1)
         positions[places.drop_null().to_numpy()] = np.flatnonzero(places.is_valid())
-        return positions
+        return positions[pc.index_in(wanted, wanted).to_numpy()]  # an id may be asked for twice
 
     def locate(self, ids: Iterable[str]) -> np.ndarray:
         """The position of each id; raises for an unknown one."""
-        ids = as_names(ids)
+        ids = _listed(ids)
         positions = self.find(ids)
         if (positions < 0).any():
             raise unknown_id(self.name, ids[positions.argmin()])
@@ -152,6 +171,10 @@ class Corpus:
     @cached_property
     def _year_column(self) -> pa.Array:
         return pa.array(self.years, pa.int32(), mask=self.years == UNDATED)
+
+
+def _listed(ids: Iterable[str]) -> list[str]:
+    return [ids] if isinstance(ids, str) else [str(id_) for id_ in ids]
 
 
 def unknown_id(corpus: str | None, id_: str) -> NotFoundError:

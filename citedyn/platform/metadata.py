@@ -1,7 +1,7 @@
 """All that a corpus has beside ids, years and citations: held in memory, or read when asked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -55,3 +55,28 @@ class TableMetadata(Metadata):
 
     def unresolved(self) -> pa.Table:
         return self.unresolved_citations
+
+
+@dataclass(frozen=True, eq=False)
+class ExtendedMetadata(Metadata):
+    """Another's columns, which stay where they are, and some that add to them or replace them."""
+
+    base: Metadata
+    columns: Mapping[str, pa.Array]
+
+    @property
+    def schema(self) -> pa.Schema:
+        types = {field.name: field.type for field in self.base.schema}
+        return pa.schema(types | {name: column.type for name, column in self.columns.items()})
+
+    def pages(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
+        added, start = self.columns, 0
+        for page in self.base.pages([n for n in names if n not in added] or ["id"], positions):
+            part, start = positions[start : start + len(page)], start + len(page)
+            yield pa.table({n: added[n].take(part) if n in added else page[n] for n in names})
+
+    def sources(self) -> pa.Table:
+        return self.base.sources()
+
+    def unresolved(self) -> pa.Table:
+        return self.base.unresolved()

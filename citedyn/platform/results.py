@@ -109,6 +109,13 @@ class Results:
     def table_names(self) -> list[str]:
         return list(self._tables)
 
+    def copy(self) -> "Results":
+        """In memory. What is then published to either does not reach the other."""
+        copied = Results(self.published.values())
+        copied.values = dict(self.values)
+        copied.copy_saved(self)
+        return copied
+
     def copy_saved(self, other: "Results") -> None:
         """Take another's saved tables, and the models of its fits."""
         for name in other.table_names:

@@ -7,12 +7,13 @@ from contextlib import closing
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citedyn.files import FORMULA_START
 from citedyn.loaders.tables.sheets import TextSheet
 from citedyn.platform.staged import CITATIONS, PUBLICATIONS
 
 _FIRST_COLUMNS = PUBLICATIONS.names[1:]
 # `files` writes an apostrophe before text that a spreadsheet would run as a formula.
-_GUARDED_FORMULA = r"^'([=+\-@\t\r])"
+_GUARDED_FORMULA = f"^'{FORMULA_START}"
 
 
 def is_export(header: Sequence[str]) -> bool:

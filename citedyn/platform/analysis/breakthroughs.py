@@ -51,7 +51,9 @@ def find_breakthroughs(
     return found
 
 
-def saved_breakthroughs(queries: Queries, limit: int) -> pd.DataFrame:
+def saved_breakthroughs(
+    queries: Queries, limit: int, listed: np.ndarray | None = None
+) -> pd.DataFrame:
     """Titles are read afresh, since the search does not rest on them."""
     saved = queries.results.table_provenance(_SAVED)
     if not (saved and saved.holds(queries.fingerprint("venue"), _VERSION)):
@@ -59,5 +61,8 @@ def saved_breakthroughs(queries: Queries, limit: int) -> pd.DataFrame:
             f"{queries.name} has not been searched for breakthroughs",
             f"citedyn breakthroughs {shlex.quote(queries.name)}",
         )
-    found = queries.results.table(_SAVED)[:limit].to_pandas()
+    table = queries.results.table(_SAVED)
+    if listed is not None:
+        table = table.filter(listed[queries.corpus.locate(table["id"].to_pylist())])
+    found = table[:limit].to_pandas()
     return pd.concat([queries.describe(list(found.pop("id")), _SHOWN), found], axis=1)

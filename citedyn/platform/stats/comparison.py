@@ -69,7 +69,7 @@ class Comparison:
         return pd.concat(tables, names=["network"]).reset_index(0).reset_index(drop=True)
 
     def scores(self) -> pd.DataFrame:
-        """By network: its sleeping beauties, its median age, and each curve's distance from REAL.
+        """By network: its count of high B, its median age, and each curve's distance from REAL.
 
         For aging the distance is the Kolmogorov-Smirnov statistic. The other curves span decades,
         so theirs is the mean absolute difference in log10: 0.3 is a factor of two.

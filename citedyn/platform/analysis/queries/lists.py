@@ -8,6 +8,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.analysis.fitting import describe_fit
 from citedyn.platform.analysis.queries.base import Period, Queries
 from citedyn.platform.analysis.schema import DERIVED, METHOD_OF, RANKED
+from citedyn.platform.corpus import NAMING
 from citedyn.platform.frames import to_frame
 
 DIRECTIONS = {"both": "both", "in": "in", "out": "out", "citing": "in", "cited": "out"}
@@ -16,8 +17,9 @@ ORIGINS = ("annotated", "rule", "predicted")
 
 def history(queries: Queries, id_: str) -> pd.DataFrame:
     (own, received), coverage = queries.citing_years(id_), queries.coverage
-    is_covered = own and coverage.first_year and coverage.first_year <= own
-    years = range(own or 0, (coverage.last_year or 0) + 1) if is_covered else range(0)
+    first, last, years = coverage.first_year, coverage.last_year, range(0)
+    if own is not None and first is not None and last is not None and first <= own:
+        years = range(own, last + 1)
     counts = [received.get(year, 0) for year in years]
     return pd.DataFrame({"year": years, "citations": counts}, dtype="int64")
 
@@ -51,7 +53,7 @@ def ranking(
         raise CitedynError(f"Cannot rank by {by!r}. Choose from: {', '.join(RANKED)}.")
     queries.check_ids(exclude)
     found = queries.top(by, years, exclude, limit)
-    found = found.drop(columns="value") if by in found else found.rename(columns={"value": by})
+    found = found.drop(columns="value") if by in NAMING else found.rename(columns={"value": by})
     if by in DERIVED and DERIVED[by].evidence:
         found.attrs["notes"] = [f"Ranked among works with {DERIVED[by].evidence}."]
     return with_fit_note(found, queries, by)

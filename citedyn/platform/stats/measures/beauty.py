@@ -28,7 +28,7 @@ def beauty(yearly: YearlyCitations) -> np.ndarray:
 
 
 def beauty_threshold(coefficients: np.ndarray) -> float:
-    """What a sleeping beauty passes: the 99th percentile, which suits any span, and at least 1."""
+    """What a high coefficient passes: the 99th percentile, which suits any span, and at least 1."""
     return max(float(np.quantile(coefficients, 0.99)), 1.0)
 
 

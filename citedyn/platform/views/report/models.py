@@ -41,18 +41,17 @@ def _scores(study: Study) -> Content:
     counts = scores.round().astype("Int64")
     shown = {
         "Network": scores.index,
-        "Sleeping beauties": counts["sleeping_beauties"],
+        "With a high B": counts["sleeping_beauties"],
         "Of them, surging": counts["surging"],
         "Median age": counts["median_age"],
     }
     for curve in _CURVES:
         shown[f"Distance: {curve}"] = scores[curve].drop(REAL).reindex(scores.index)
     finding = sentences(
-        f"A sleeping beauty here has B above {comparison.beauty_threshold:,.1f}, which at most "
-        "one real publication in a hundred has. A lone citation at a great age can give that, so "
-        f"those that surged to {SURGE} in a year are counted too. The median age is that at the "
-        "next citation after "
-        f"{comparison.aging_level}.",
+        f"A high beauty coefficient B is one above {comparison.beauty_threshold:,.1f}, which at "
+        "most one real publication in a hundred has. That alone makes no sleeping beauty, since a "
+        f"lone citation at a great age can give it, so those that surged to {SURGE} in a year are "
+        f"counted too. The median age is that at the next citation after {comparison.aging_level}.",
         study.bound,
     )
     return Content(scores.reset_index(), finding, shown=pd.DataFrame(shown))
@@ -95,7 +94,7 @@ SECTION = Section(
         Panel(
             "model-beauty",
             "Delayed recognition",
-            "A curve below the real one has too few sleeping beauties, and one above it too many.",
+            "A curve below the real one has too few works with a high B, and one above too many.",
             partial(_compare, "beauty"),
             after="2D",
         ),
