@@ -8,13 +8,13 @@ The corpus must have a CCM fit. Its embeddings are written again, unchanged.
 import sys
 
 import numpy as np
+from citedyn.platform.graph.schema import EMBEDDING
 
 import citedyn
 from benchmarks.harness import seconds
 from citedyn.api.fitting import fitted
 from citedyn.platform.graph.catalog import hold_corpus
 from citedyn.platform.graph.pull import Pulled, pull, pull_edges
-from citedyn.platform.graph.schema import EMBEDDING
 from citedyn.platform.graph.writeback import rewriting, write_properties
 
 LEAST_BASELINE_NODES = 50_000

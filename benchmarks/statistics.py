@@ -9,6 +9,8 @@ printed too. Both sides run equally often: first is set against first, and best 
 import argparse
 
 import pandas as pd
+from citedyn.platform.stats.census import take_census
+from citedyn.platform.stats.disruption import disruption
 
 import citedyn
 from benchmarks.corpora import FILES
@@ -16,8 +18,6 @@ from benchmarks.harness import RUNS, scratch_store, timings
 from benchmarks.peers import run_pyscisci
 from citedyn.platform.graph.catalog import hold_corpus
 from citedyn.platform.graph.pull import pull
-from citedyn.platform.stats.census import take_census
-from citedyn.platform.stats.disruption import disruption
 
 TARGET = 10
 PEER = """

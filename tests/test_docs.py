@@ -33,7 +33,7 @@ def test_links_lead_to_files(page):
 
 
 @needs_data
-def test_the_tutorial_and_then_the_cookbook(cli, tmp_path, monkeypatch):
+def test_the_tutorial_and_then_the_cookbook(server, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("DATA", str(DATA))
     for name in {"scotus", "hepth", "pst"} & set(citedyn.corpora()["name"]):

@@ -30,7 +30,7 @@ def analysed(load_graph, bare):
 
 
 @pytest.fixture(scope="package")
-def client():
+def client(server):
     return create_app().test_client()
 
 

@@ -5,8 +5,8 @@ import pytest
 
 import citedyn
 from benchmarks.corpora import DATA
+from citedyn.api.access import queries_of
 from citedyn.errors import CitedynError, MissingStepError
-from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.store import connect
 from citedyn.platform.views.bloom import perspective
 from tests.browse.small import AWKWARD, WAKERS
@@ -25,7 +25,7 @@ EXPECTED = [
 
 @pytest.fixture(scope="module")
 def made(analysed, bare):
-    return perspective([find_corpus(analysed), find_corpus(bare)])
+    return perspective([queries_of(analysed), queries_of(bare)])
 
 
 def nodes_in(value):
@@ -99,14 +99,14 @@ def test_styles_follow_what_the_store_holds(made, analysed):
     assert "beauty" not in [each["name"] for each in patent["properties"]]
     assert made["metadata"]["stats"]["relationshipTypes"] == {"CITES": 26, "HAS_SOURCE": 3}
 
-    by_beauty = perspective([find_corpus(analysed)], "beauty")
+    by_beauty = perspective([queries_of(analysed)], "beauty")
     assert by_beauty["categories"][0]["styleRules"][0]["basedOn"] == "beauty_number"
 
 
 def test_a_colour_that_cannot_be_had_is_refused(bare):
     with pytest.raises(MissingStepError, match="citedyn stats 'browse bare'"):
-        perspective([find_corpus(bare)], "beauty")
-    with pytest.raises(CitedynError, match="Choose from: ccm_fitness"):
+        perspective([queries_of(bare)], "beauty")
+    with pytest.raises(CitedynError, match="Choose from: .*ccm_fitness"):
         perspective([], "title")
 
 

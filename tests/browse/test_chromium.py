@@ -23,7 +23,7 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")
-def address():
+def address(server):
     citedyn.db_start()
     command = [sys.executable, "-m", "citedyn", "browse", "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

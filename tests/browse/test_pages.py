@@ -81,7 +81,9 @@ def test_the_history_says_what_it_cannot_place(view, analysed):
     page = view(analysed, "publication", id="middle")
     tips = [slot["aria-label"] for slot in page.select("figure:first-child .slot")]
     assert [tip for tip in tips if "0 citations" not in tip] == ["2005 · 1 citation"]
-    assert "Left out: 1 citation from undated or earlier works." in texts(page, "#history .note")
+    assert "Left out: 1 citation from undated, stray or earlier works." in texts(
+        page, "#history .note"
+    )
 
 
 def test_charts_of_a_history_whose_partial_last_year_is_forecast_whole():

@@ -1,4 +1,4 @@
-"""The forecasting commands, against a real server."""
+"""The forecasting commands, in memory and on the command line."""
 
 import subprocess
 import sys
@@ -13,6 +13,7 @@ from citedyn.platform import saved
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.models.hawkes import Hawkes
 from tests.models.graphs import volumes
+from tests.tables import in_memory
 
 GRAPH = Hawkes().grow(volumes(years=16, each=40))
 COLUMNS = "id year mean median low high total_median total_low total_high".split()  # noqa: SIM905
@@ -23,15 +24,26 @@ PUBLICATIONS = [
 CITATIONS = [(f"p{a}", f"p{b}") for a, b in zip(GRAPH.citing, GRAPH.cited, strict=True)]
 
 
+# Complete up to 2005, with a little of 2006 and an undated publication.
+TABLES = (
+    [*PUBLICATIONS, {"id": "late", "year": 2006}, {"id": "undated", "year": None}],
+    [*CITATIONS, ("late", "p500"), ("undated", "p500"), ("p600", "undated")],
+)
+
+
 @pytest.fixture(scope="module")
-def corpus(load_graph):
-    """Complete up to 2005, with a little of 2006 and an undated publication."""
-    extra = [{"id": "late", "year": 2006}, {"id": "undated", "year": None}]
-    edges = [("late", "p500"), ("undated", "p500"), ("p600", "undated")]
-    return load_graph("forecasts", PUBLICATIONS + extra, CITATIONS + edges)
+def corpus():
+    with pytest.warns(citedyn.CitedynWarning, match="2006 is taken as unfinished"):
+        return in_memory(*TABLES)
 
 
-def test_a_whole_forecast_is_written_saved_reused_and_shown(corpus, cli, tmp_path):
+@pytest.fixture(scope="module")
+def stored(load_graph):
+    return load_graph("forecasts", *TABLES)
+
+
+def test_a_whole_forecast_is_written_saved_reused_and_shown(stored, cli, tmp_path):
+    corpus = stored
     cli("forecast", corpus, "--years", 3, "--out", tmp_path / "all.csv")
     frame = pd.read_csv(tmp_path / "all.csv")
     assert list(frame) == COLUMNS and len(frame) == 3 * GRAPH.size
@@ -51,22 +63,21 @@ def test_a_whole_forecast_is_written_saved_reused_and_shown(corpus, cli, tmp_pat
     assert len(cli("show", corpus, "p500", "--json")["forecast"]) == 3
 
 
-def test_the_default_needs_no_torch_and_a_saved_forecast_no_learner(corpus):
+def test_the_default_needs_no_torch_and_a_saved_forecast_no_learner(stored):
     script = f"""
 import sys, citedyn
-citedyn.saved_forecast({corpus!r}, "p1")
+citedyn.saved_forecast({stored!r}, "p1")
 assert not {{"lightgbm", "scipy", "torch"}} & set(sys.modules)
-citedyn.forecast({corpus!r}, years=2, until=2004)
+citedyn.forecast({stored!r}, years=2, until=2004)
 assert "torch" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
-def test_later_publications_and_fits_do_not_reach_a_forecast(corpus, load_graph):
+@pytest.mark.slow
+def test_later_publications_and_fits_do_not_reach_a_forecast(corpus):
     size = GRAPH.size_by(2002)
-    cut = load_graph(
-        "forecasts_cut", PUBLICATIONS[:size], CITATIONS[: GRAPH.citation_count_by(2002)]
-    )
+    cut = in_memory(PUBLICATIONS[:size], CITATIONS[: GRAPH.citation_count_by(2002)])
     assert citedyn.saved_forecast(cut, "p1") is None
     citedyn.fit(corpus, "hawkes")
     before = citedyn.show(corpus, "p300")
@@ -74,70 +85,80 @@ def test_later_publications_and_fits_do_not_reach_a_forecast(corpus, load_graph)
         expected = citedyn.forecast(cut, years=3, model=model)
         assert citedyn.forecast(corpus, years=3, until=2002, model=model).equals(expected)
     assert citedyn.show(corpus, "p300").equals(before) and before["hawkes_fitness"][0] > 0
-    with pytest.raises(MissingStepError, match="citedyn breakthroughs forecasts_cut"):
+    with pytest.raises(MissingStepError, match="has not been searched for breakthroughs"):
         citedyn.breakthroughs(cut, saved=True)
 
 
-def test_backtest_shows_every_forecaster(corpus, cli):
-    rows = cli("backtest", corpus, "--until", 2002, "--years", 3, "--json")
-    assert {row["forecaster"] for row in rows} == {
-        *("default", "zero", "recent", "pam", "ltcm", "hawkes", "ccm")
-    }
-    assert all(value is not None for row in rows for value in row.values())
-    text = cli("backtest", corpus, "--until", 2002, "--years", 3, "--model", "hawkes")
-    assert "recent" in text and "ltcm" not in text
+@pytest.mark.slow
+def test_backtest_shows_every_forecaster(corpus):
+    rows = citedyn.backtest(corpus, until=2002, years=3)
+    assert set(rows["forecaster"]) == {"default", "zero", "recent", "pam", "ltcm", "hawkes", "ccm"}
+    assert rows.notna().all(axis=None)
 
 
-def test_rankings(corpus, cli):
-    top = cli("prospects", corpus, "--years", 3, "--limit", 5, "--json")
+def test_rankings(corpus):
+    top = citedyn.prospects(corpus, years=3, limit=5)
     totals = citedyn.forecast(corpus, years=3).groupby("id")["mean"].sum()
-    assert [row["id"] for row in top] == totals.nlargest(5).index.tolist()
-    assert top[0]["title"] in cli("forecast", corpus, "--years", 3)
+    assert top["id"].tolist() == totals.nlargest(5).index.tolist()
     waking = citedyn.prospects(corpus, "awakenings", years=3)
     assert waking["chance"].is_monotonic_decreasing and len(waking) == 20
     assert waking.eval("year <= 2000 and citations <= 2006 - year").all()
 
 
-def test_the_uses_of_hawkes(corpus, cli):
-    found = cli("breakthroughs", corpus, "--limit", 3, "--json")
-    assert [row["id"] for row in found] == list(citedyn.breakthroughs(corpus, saved=True)["id"][:3])
-    assert all(2003 <= row["year"] <= 2005 and row["citations"] > row["expected"] for row in found)
-    verdict = cli("same-fitness", corpus, "p300", "p301", "--json")
-    assert [row["citations"] for row in verdict["publications"]] == GRAPH.citations[
-        300:302
-    ].tolist()
-    assert "share a fitness" in cli("same-fitness", corpus, "p300", "p301")
-    (venue,) = cli("impact-factor", corpus, "A", "--json")
+def test_the_uses_of_hawkes(corpus):
+    found = citedyn.breakthroughs(corpus, limit=3)
+    assert list(found["id"]) == list(citedyn.breakthroughs(corpus, saved=True)["id"][:3])
+    assert found.eval("2003 <= year <= 2005 and citations > expected").all()
+    verdict = citedyn.same_fitness(corpus, "p300", "p301")
+    assert [row["citations"] for row in verdict["publications"]] == [*GRAPH.citations[300:302]]
+    (venue,) = citedyn.impact_factor(corpus, "A").to_dict("records")
     assert (venue["year"], venue["publications"]) == (2006, 100)
     assert venue["low"] < venue["mean"] < venue["high"]
-    years = cli("timeliness", corpus, "B", "--by", "venue", "--json")
-    assert [row["timeliness"] for row in years] == pytest.approx([1] * 14)
+    years = citedyn.timeliness(corpus, "B", by="venue")
+    assert years["timeliness"].tolist() == pytest.approx([1] * 14)
+
+
+def test_the_commands_print_what_the_library_gives(corpus, stored, cli):
+    for command, expected in {
+        "prospects --years 3 --limit 5": citedyn.prospects(corpus, years=3, limit=5),
+        "breakthroughs --limit 3": citedyn.breakthroughs(corpus, limit=3),
+        "impact-factor A": citedyn.impact_factor(corpus, "A"),
+        "timeliness B --by venue": citedyn.timeliness(corpus, "B", by="venue"),
+    }.items():
+        name, *rest = command.split()
+        printed = pd.DataFrame(cli(name, stored, *rest, "--json"))
+        pd.testing.assert_frame_equal(printed, expected, check_dtype=False)
+    assert citedyn.prospects(corpus, years=3)["title"][0] in cli("forecast", stored, "--years", 3)
+    assert "share a fitness" in cli("same-fitness", stored, "p300", "p301")
+    text = cli("backtest", stored, "--until", 2002, "--years", 3, "--model", "hawkes")
+    assert "recent" in text and "ltcm" not in text
+    with pytest.raises(CitedynError, match="end the name with"):
+        cli("forecast", stored, "--years", 2, "--out", "x.txt")
+    with pytest.raises(MissingStepError, match="citedyn stats"):
+        cli("timeliness", stored, "--by", "community")
 
 
 @pytest.mark.parametrize(
-    ("command", "message"),
+    ("function", "options", "message"),
     [
-        ("forecast undated --years 2", "undated has no year"),
-        ("forecast late --years 2", "from 2006, after the cutoff 2005"),
-        ("forecast nobody --years 2", "no publication with the id"),
-        ("forecast --years 2 --until 2006", "only partly covered"),
-        ("forecast --years 40", "--years from 1 to 16"),
-        ("forecast --years 2 --model oracle", "Choose from default"),
-        ("forecast --years 2 --level 80", "--level from"),
-        ("forecast --years 2 --out x.txt", "end the name with"),
-        ("prospects --years 2 --kind flops", "top, awakenings"),
-        ("backtest --years 5 --until 2002", "--until 2000 or earlier"),
-        ("backtest --years 2 --until 2002 --min-citations 999", "Lower --min-citations"),
-        ("same-fitness p1 p1", "two different"),
-        ("impact-factor C", "Some that have"),
-        ("timeliness", "Load a table with a field"),
-        ("timeliness --by community", "citedyn stats"),
+        ("forecast", {"ids": "undated", "years": 2}, "undated has no year"),
+        ("forecast", {"ids": "late", "years": 2}, "from 2006, after the cutoff 2005"),
+        ("forecast", {"ids": "nobody", "years": 2}, "no publication with the id"),
+        ("forecast", {"years": 2, "until": 2006}, "only partly covered"),
+        ("forecast", {"years": 40}, "--years from 1 to 16"),
+        ("forecast", {"years": 2, "model": "oracle"}, "Choose from default"),
+        ("forecast", {"years": 2, "level": 80}, "--level from"),
+        ("prospects", {"years": 2, "kind": "flops"}, "top, awakenings"),
+        ("backtest", {"years": 5, "until": 2002}, "--until 2000 or earlier"),
+        ("backtest", {"years": 2, "until": 2002, "min_citations": 999}, "Lower --min-citations"),
+        ("same_fitness", {"first": "p1", "second": "p1"}, "two different"),
+        ("impact_factor", {"venues": "C"}, "Some that have"),
+        ("timeliness", {}, "Load a table with a field"),
     ],
 )
-def test_refusals(corpus, cli, command, message):
-    name, *rest = command.split()
+def test_refusals(corpus, function, options, message):
     with pytest.raises(CitedynError, match=message):
-        cli(name, corpus, *rest)
+        getattr(citedyn, function)(corpus, **options)
 
 
 def test_saved_results_are_versioned_and_found_across_row_groups(tmp_path, monkeypatch):

@@ -1,43 +1,39 @@
-"""The report, as a file and in a real browser, and the map that it shares with the explorer."""
+"""The report, as a file and in a real browser."""
 
 import base64
 import io
 import shutil
 
-import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
 from lxml import etree
 from numpy.testing import assert_allclose
-from pandas.testing import assert_frame_equal
 
 import citedyn
 from benchmarks.generated import generate
-from citedyn.api.fitting import fitted
-from citedyn.errors import CitedynError, MissingStepError
-from citedyn.platform.graph.catalog import find_corpus, hold_corpus
-from citedyn.platform.graph.pull import pull
-from citedyn.platform.stats.curves import radius_curve
-from citedyn.platform.views.knowledge_map import flatten, knowledge_map
+from citedyn.errors import CitedynError
 from citedyn.platform.views.report import study
+from tests.tables import in_memory
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<b>$x_$</b> & <script>alert(1)</script>"
 CORPUS = generate(2_200, 16_000)
 
 
 @pytest.fixture(scope="module")
-def marked(load_graph):
+def marked():
     rows = [
         {"id": i, "year": year, "title": f"={MARKUP} 引用\x01 {i}", "venue": f"_<i>{i % 3}</i>"}
         for i, year in enumerate(CORPUS.years)
     ]
-    return load_graph("report_marked", rows, list(zip(CORPUS.citing, CORPUS.cited, strict=True)))
+    return in_memory(rows, list(zip(CORPUS.citing, CORPUS.cited, strict=True)), name="marked")
 
 
 @pytest.fixture(scope="module")
-def tiny(load_graph):
-    return load_graph("report_tiny", {"a": 2000, "b": 2001, "c": None}, [("b", "a")])
+def tiny():
+    return in_memory({"a": 2000, "b": 2001, "c": None}, [("b", "a")], name="tiny")
 
 
 @pytest.fixture(scope="module")
@@ -59,8 +55,8 @@ def table(files, name):
 def test_each_panel_has_data_or_a_reason(written, marked, tiny):
     path, panels = written
     left_out = panels[~panels["shown"]].groupby("corpus")["panel"].agg(list)
-    assert left_out[marked] == ["map-field"]
-    assert {"publications", "aging", "map-community", "errors"} <= set(left_out[tiny])
+    assert left_out["marked"] == ["map-field"]
+    assert {"publications", "aging", "map-community", "errors"} <= set(left_out["tiny"])
 
     files, text = downloads(path), BeautifulSoup(path.read_text(encoding="utf-8"), "lxml").text
     for row in panels.itertuples():
@@ -74,24 +70,21 @@ def test_each_panel_has_data_or_a_reason(written, marked, tiny):
 def test_real_curves_are_those_of_pattern(written, marked):
     files = downloads(written[0])
     for curve in ("degrees", "attachment", "beauty"):
-        compared = table(files, f"{marked}-model-{curve}")
+        compared = table(files, f"marked-model-{curve}")
         assert set(compared["network"]) == {"Real", "CCM", "CCM, new places", "LTCM", "PAM"}
         real = compared[compared.pop("network") == "Real"]
         assert_allclose(real, citedyn.pattern(marked, curve)[real.columns])
-    assert table(files, f"{marked}-beauties")["title"].str.startswith("'=").all()
+    assert table(files, "marked-beauties")["title"].str.startswith("'=").all()
 
 
 def test_the_harder_tests_are_shown_beside_the_models(written, marked):
-    files, texts = downloads(written[0]), written[1].set_index(["corpus", "panel"])["text"][marked]
-    assert "zero" in set(table(files, f"{marked}-errors")["forecaster"])
+    files, texts = (
+        downloads(written[0]),
+        written[1].set_index(["corpus", "panel"])["text"]["marked"],
+    )
+    assert "zero" in set(table(files, "marked-errors")["forecaster"])
     assert "with new ones" in texts["model-aging"] and "which is fitted as" in texts["radius"]
-
-
-def test_radius_in_cypher_equals_that_on_arrays(written, marked):
-    with hold_corpus(marked) as stored:
-        pulled = pull(stored)
-        expected = radius_curve(pulled.corpus, fitted(pulled, "ccm").arrays["ccm_embedding"])
-    assert_allclose(citedyn.pattern(marked, "radius"), expected, atol=1e-5)
+    assert "alone makes no sleeping beauty" in texts["model-scores"]
 
 
 def test_in_a_browser(written):
@@ -119,33 +112,37 @@ def test_in_a_browser(written):
         assert pd.read_csv(download.value.path())["publications"].sum() == CORPUS.size
 
 
-def test_exclusion_and_the_bound_on_models(written, marked, cli, tmp_path, monkeypatch):
+def test_exclusion_and_the_bound_on_models(written, marked, tmp_path, monkeypatch):
     monkeypatch.setattr(study, "MOST_PUBLICATIONS", 300)
     first = citedyn.beauties(marked)["id"][0]
-    rows = cli("report", marked, "--out", tmp_path / "r.html", "--exclude", first, "--json")
+    rows = citedyn.report(marked, tmp_path / "r.html", exclude=first).to_dict("records")
     files = downloads(tmp_path / "r.html")
     for panel in ("beauties", "map-year", "awakening"):
-        assert int(first) not in table(files, f"{marked}-{panel}")["id"].tolist()
-    assert citedyn.beauties(marked)["id"][0] == first  # the nodes are left alone
+        assert int(first) not in table(files, f"marked-{panel}")["id"].tolist()
+    assert citedyn.beauties(marked)["id"][0] == first  # its results are left alone
 
-    assert table(files, f"{marked}-degrees")["publications"].sum() == CORPUS.size - 1
-    sizes = table(files, f"{marked}-model-degrees").groupby("network")["publications"].sum()
+    assert table(files, "marked-degrees")["publications"].sum() == CORPUS.size - 1
+    sizes = table(files, "marked-model-degrees").groupby("network")["publications"].sum()
     assert sizes.nunique() == 1 and 250 < sizes.iloc[0] <= 300
     texts = {row["panel"]: row["text"] for row in rows}
     assert f"{sizes.iloc[0]} publications" in texts["model-degrees"]
 
 
-def test_ref_sources_get_a_section(load_graph, name, tmp_path):
+def test_a_stored_corpus_with_ref_sources_gets_their_section(load_graph, name, tmp_path, cli):
     rows = [{"id": i, "year": 2000 + i, "venue": f"V{i % 2}", "field": "AI"} for i in range(4)]
     load_graph(name, rows, [(1, 0), (2, 0), (2, 1), (3, 0), (3, 2)])
     citedyn.query(
-        "MATCH (c:Corpus {name: $name}) SET c.sources = 3 WITH c "
         "MATCH (a {corpus: $name})-[:CITES]->(b {id: '0'}) "
         "CREATE (a)-[:HAS_SOURCE {origin: 'annotated'}]->(b)",
         {"name": name},
         write=True,
     )
-    panels = citedyn.report(name, tmp_path / "r.html").set_index("panel")
+    with pytest.raises(CitedynError, match="no corpus named 'nothing'"):
+        citedyn.report([name, "nothing"], tmp_path / "r.html")
+    assert list(tmp_path.iterdir()) == [] and citedyn.fits(name).empty
+
+    found = cli("report", name, "--out", tmp_path / "r.html", "--json")
+    panels = pd.DataFrame(found).set_index("panel")
     assert panels["shown"].filter(like="source").tolist() == [True] * 7
     assert "the greatest inspires 3" in panels["text"]["source-frequency"]
     assert citedyn.stats(name)["sources"]["origins"]["links"].tolist() == [3]
@@ -155,37 +152,8 @@ def test_refusals_come_before_any_work(tiny, tmp_path):
     for arguments, options, message in [
         ((tiny, tmp_path / "r.pdf"), {}, "end the name with .html"),
         ((tiny, tmp_path / "absent" / "r.html"), {}, "create the folder"),
-        (([tiny, "nothing"], tmp_path / "r.html"), {}, "no corpus named 'nothing'"),
         ((tiny, tmp_path / "r.html"), {"exclude": ["z"]}, "has the id 'z'"),
     ]:
         with pytest.raises(CitedynError, match=message):
             citedyn.report(*arguments, **options)
     assert list(tmp_path.iterdir()) == []
-
-
-def test_the_map_is_bounded_and_kept_until_the_next_fit(written, marked):
-    stored = find_corpus(marked)
-    first = knowledge_map(stored, 100)
-    assert len(first) == 100 and first[["x", "y"]].abs().max().max() == 1
-    assert first["citations"].mean() > CORPUS.citations.mean()
-    (saved,) = stored.folder.glob("map-*-100.parquet")
-    saved.write_bytes(b"damaged")
-    assert_frame_equal(knowledge_map(stored, 100), first)
-
-    citedyn.fit(marked, "ccm", seed=1)
-    assert not np.allclose(knowledge_map(stored, 100)["x"], first["x"])
-    assert not saved.exists()
-
-
-def test_the_map_never_trains(load_graph, name):
-    load_graph(name, {"a": 2000, "b": 2001}, [("b", "a")])
-    with pytest.raises(MissingStepError, match="--model ccm"):
-        knowledge_map(find_corpus(name))
-
-
-def test_flattening_separates_more_groups_than_a_plane_can():
-    rng, groups = np.random.default_rng(0), np.repeat(np.arange(30), 20)
-    vectors = rng.normal(size=(30, 64))[groups] + 0.5 * rng.normal(size=(600, 64))
-    places = flatten(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
-    nearest = np.linalg.norm(places[:, None] - places, axis=2).argsort(axis=1)[:, 1]
-    assert (groups[nearest] == groups).mean() > 0.98

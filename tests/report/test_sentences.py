@@ -9,7 +9,7 @@ from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.pam import PAM
 from citedyn.platform.stats import findings
-from citedyn.platform.stats.patterns import radius_trend
+from citedyn.platform.stats.curves import radius_trend
 from citedyn.platform.views.report import page
 from citedyn.platform.views.report.prediction import best_forecasters
 from citedyn.platform.views.report.radius import checked_trend, radius_curves

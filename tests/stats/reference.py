@@ -43,13 +43,22 @@ def beauty(counts):
     return sum((slope * t + counts[0] - counts[t]) / max(1, counts[t]) for t in range(peak + 1))
 
 
-def awakening_age(counts):
+def turning_age(counts):
     peak = counts.index(max(counts))
     rise = counts[peak] - counts[0]
     return max(range(peak + 1), key=lambda t: abs(rise * t - peak * counts[t] + peak * counts[0]))
 
 
-def disruption(network, window):
+def has_slept(counts):
+    """Three years or more, far below the peak, and then five citations or more."""
+    age = turning_age(counts)
+    rate, peak = np.mean(counts[: age + 1]), max(counts)
+    lay_low = (rate <= 2 and peak >= 4 * rate) or peak >= 10 * rate
+    return age >= 3 and lay_low and beauty(counts) > 0 and peak >= 3 and sum(counts[age + 1 :]) >= 5
+
+
+def later_citers(network, window):
+    """i, j and k of each work; NaN while its window is open."""
     references = [set() for _ in range(network.size)]
     for citing, cited in edges(network):
         references[citing].add(cited)
@@ -60,6 +69,15 @@ def disruption(network, window):
             for theirs, later in zip(references, network.years, strict=True)
             if year < later <= year + window
         )
-        i, j, k = kinds[True, False], kinds[True, True], kinds[False, True]
-        values.append((i - j) / (i + j + k) if references[work] and i + j + k else np.nan)
+        counts = kinds[True, False], kinds[True, True], kinds[False, True]
+        values.append(counts if year + window <= network.last_complete_year else [np.nan] * 3)
     return values
+
+
+def disruption(network, window):
+    return [
+        (i - j) / (i + j + k) if references and i + j + k else np.nan
+        for (i, j, k), references in zip(
+            later_citers(network, window), network.references, strict=True
+        )
+    ]

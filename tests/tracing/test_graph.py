@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import citedyn
+from citedyn.api.access import queries_of
 from citedyn.loaders.staging import stage
-from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.tracing.pst.venues import AI, DATA, HPC, normalise
 from citedyn.platform.tracing.tei.matching import pair_by_citers
@@ -50,8 +50,10 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="module")
-def chain(folder):
+@pytest.fixture(scope="module", params=["memory", pytest.param("stored", marks=pytest.mark.server)])
+def chain(folder, request):
+    if request.param == "memory":
+        return citedyn.read(folder, format="pst")
     citedyn.load("pst", folder, corpus="pst_chain", replace=True)
     return "pst_chain"
 
@@ -83,14 +85,13 @@ def test_damaged_releases_are_refused(folder, tmp_path):
         citedyn.load("pst", tmp_path, dry_run=True)
 
 
-def test_lineage_in_both_directions(chain, cli):
+def test_lineage_in_both_directions(chain):
     first = [(1, "new", "mid", "annotated"), (1, "new", "news", "annotated")]
     assert steps(chain, "new") == first
     assert steps(chain, "new", depth=None) == [*first, (2, "mid", "old", "annotated")]
     assert [step[2] for step in steps(chain, "old", inspired=True, depth=2)] == ["mid", "new"]
     assert steps(chain, "ruled", origins=["annotated"]) == []
-    rows = cli("sources", chain, "old", "--inspired", "--depth", 0, "--json")
-    assert [(row["id"], row["origin"]) for row in rows][-1] == ("ruled", "rule")
+    assert steps(chain, "old", inspired=True, depth=None)[-1][2:] == ("ruled", "rule")
     assert citedyn.sources(chain, "new", limit=1).attrs["left_out"] == 1
 
 
@@ -102,11 +103,14 @@ def test_the_path_between_two_papers(chain):
         citedyn.sources(chain, "new", to="nope")
 
 
-def test_predictions_stand_beside_annotations_and_cycles_end(folder, name, tmp_path):
+def test_predictions_stand_beside_annotations_and_cycles_end(server, folder, name, tmp_path, cli):
     citedyn.load("pst", folder, corpus=name, replace=True)
-    before = source_statistics(find_corpus(name))
+    rows = cli("sources", name, "old", "--inspired", "--depth", 0, "--json")
+    assert [(row["id"], row["origin"]) for row in rows][-1] == ("ruled", "rule")
+    before = source_statistics(queries_of(name).source_counts())
     (tmp_path / "old.xml").write_bytes(tei(BODY, ENTRIES, "Learning to align words"))
     citedyn.trace(folder / "paper-xml" / "new.xml", tmp_path / "old.xml", corpus=name)
+    assert steps(citedyn.pull(name), "new", depth=None) == steps(name, "new", depth=None)
     assert steps(name, "new", depth=None) == [
         (1, "new", "mid", "annotated"),
         (1, "new", "news", "annotated"),
@@ -114,7 +118,7 @@ def test_predictions_stand_beside_annotations_and_cycles_end(folder, name, tmp_p
         (2, "mid", "old", "annotated"),
         (3, "old", "mid", "predicted"),
     ]
-    for key, table in source_statistics(find_corpus(name)).items():
+    for key, table in source_statistics(queries_of(name).source_counts()).items():
         kept = table[table["origin"] != "predicted"] if "origin" in table else table
         assert kept.to_numpy().tolist() == before[key].to_numpy().tolist()
 
@@ -141,13 +145,22 @@ def test_venues_and_topics(venue, field, expected):
     assert normalise(venue, field) == expected
 
 
-@pytest.fixture(scope="module")
-def real():
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param("memory", marks=pytest.mark.slow),
+        pytest.param("stored", marks=pytest.mark.server),
+    ],
+)
+def real(request, real_data):
     """The loaded release's statistics, its report, and the annotations read without citedyn."""
-    report = citedyn.load("pst", ARCHIVE, corpus="pst_real", replace=True)
+    if request.param == "memory":
+        report = (corpus := citedyn.read(ARCHIVE)).report
+    else:
+        report = citedyn.load("pst", ARCHIVE, corpus=(corpus := "pst_real"), replace=True)
     with tarfile.open(ARCHIVE) as archive:
         papers = json.load(archive.extractfile("PST/paper_source_trace_train_ans.json"))
-    tables = source_statistics(find_corpus("pst_real"))
+    tables = source_statistics(queries_of(corpus).source_counts())
     annotated = {
         name: table[table["origin"] == "annotated"] if "origin" in table else table
         for name, table in tables.items()
