@@ -172,7 +172,7 @@ def test_a_stray_quote_swallows_no_rows(load, last):
         ({"publications": "7,1990\nx,1995\n"}, "add a header row"),
         ({"publications": "id,when\n7,1990\n"}, "year column in .*'id, when'.*--year-column"),
         ({"publications": "id,year,year\n7,1990,1991\n"}, "more than one column called 'year'"),
-        ({"publications": "id,year\n7,90\n007,89\n"}, "No publication has a year.*row 3"),
+        ({"publications": "id,year\n7,90\n007,89\n"}, "No publication has a year.*row 2 has '90'"),
         ({"publications": CITATIONS, "citations": PUBLICATIONS}, "give the publications first"),
         ({"publications": "id,year\n" + "x" * sheets.LONGEST_LINE}, "a line of more than"),
         ({"citations": "citing,cited\n"}, "no citations"),

@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,12 +14,14 @@ from pyarrow import csv as arrow_csv
 from pyarrow import parquet
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.batches import BATCH_ROWS
+from citedyn.loaders.batches import BATCH_ROWS, rows_per_batch
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.opening import BLOCK_BYTES, explaining_read_errors, open_bytes
 from citedyn.progress import progress
 
 _LONGEST_HEADER = 1 << 20
+_BATCH_CHARACTERS = 1 << 24
+LIST_COLUMNS = ("authors", "keywords", "cites_as", "citing", "cited")
 
 # Our name for a column, and the names it may have in a file, best first.
 Synonyms = Mapping[str, Sequence[str]]
@@ -107,7 +109,7 @@ def read_parquet(path: Path, names: Mapping[str, str]) -> Iterator[pa.Table]:
 
 
 def as_text(values: pa.Array, column: str) -> pa.Array:
-    """Typed values as the text that a delimited file would hold. Authors stay lists."""
+    """Typed values as the text that a delimited file would hold. `LIST_COLUMNS` stay lists."""
     if pa.types.is_dictionary(values.type):
         return as_text(values.dictionary_decode(), column)
     if pa.types.is_struct(values.type) and "name" in values.type.names:
@@ -116,7 +118,7 @@ def as_text(values: pa.Array, column: str) -> pa.Array:
         starts = pc.subtract(values.offsets, values.offsets[0]).cast(pa.int32())
         items = as_text(values.values[values.offsets[0].as_py() :], column)
         lists = pa.ListArray.from_arrays(starts, items, mask=values.is_null())
-        return lists if column == "authors" else pc.binary_join(lists, "; ")
+        return lists if column in LIST_COLUMNS else pc.binary_join(lists, "; ")
     if pa.types.is_floating(values.type):
         # As text, a large float has an exponent, and would match no integer id.
         numbers = values.cast(pa.float64()).to_numpy(zero_copy_only=False)
@@ -147,10 +149,9 @@ def read_delimited(
         return "skip"
 
     def repaired() -> Iterator[pa.Table]:
-        rows = {row: cells for row, text in uneven.items() if (cells := repair(row, text))}
+        rows = ((row, cells) for row, text in uneven.items() if (cells := repair(row, text)))
+        yield from in_batches(rows, positions, 0)
         uneven.clear()
-        if rows:
-            yield from_cells(rows, positions)
 
     with open_bytes(path) as stream:
         reader = arrow_csv.open_csv(
@@ -187,10 +188,23 @@ def read_delimited(
         yield from repaired()
 
 
-def from_cells(rows: Mapping[int, Sequence[str]], positions: Mapping[str, int]) -> pa.Table:
-    """A table from rows of cells, by row number."""
-    columns = {
-        column: pa.array([cells[position] for cells in rows.values()], pa.string())
-        for column, position in positions.items()
-    }
-    return pa.table(columns | {"row": pa.array(rows.keys(), pa.int64())})
+def in_batches(
+    rows: Iterable[tuple[int, Sequence[str]]], positions: Mapping[str, int], own_columns: int
+) -> Generator[pa.Table, None, None]:
+    """Tables from numbered rows of cells, with fewer rows if they are long."""
+    most, size = rows_per_batch(own_columns), 0
+    numbers, batch = [], []
+
+    def table() -> pa.Table:
+        cells = {name: [row[at] for row in batch] for name, at in positions.items()}
+        texts = {name: pa.array(column, pa.string()) for name, column in cells.items()}
+        return pa.table(texts | {"row": pa.array(numbers, pa.int64())})
+
+    for number, cells in rows:
+        numbers.append(number)
+        batch.append(cells)
+        if (size := size + len(",".join(cells))) > _BATCH_CHARACTERS or len(batch) == most:
+            yield table()
+            numbers, batch, size = [], [], 0
+    if batch:
+        yield table()

@@ -11,13 +11,15 @@ import pandas as pd
 import pyarrow as pa
 
 from citedyn.loaders.cleaning.own_columns import as_json
-from citedyn.loaders.tables.sheets import cell_text
+from citedyn.loaders.tables.workbooks import cell_text
 
 Frame: TypeAlias = pd.DataFrame | pa.Table
 Source: TypeAlias = Path | Frame
 
 # Marks the Arrow field of a column whose values had no one type.
 JSON_TEXT = {b"citedyn": b"json"}
+# What stands for a nested author, venue or reference.
+_NAMING_KEYS = ("name", "display_name", "raw", "id", "paperId", "doi")
 _KINDS = (str, bool | np.bool_, int | float | np.number, list | tuple | set | np.ndarray)
 
 
@@ -39,7 +41,7 @@ def as_arrow(frame: Frame, ours: Collection[int], own: Collection[int]) -> pa.Ta
             gaps = column.isna().tolist()
             values = [None if gap else v for gap, v in zip(gaps, column.tolist(), strict=True)]
             if at in ours:
-                array = pa.array([_text(value) for value in values], pa.string())
+                array = pa.array([value_text(value) for value in values], pa.string())
             else:
                 array, metadata = as_json(values), JSON_TEXT
         arrays.append(array)
@@ -85,10 +87,10 @@ def _kind(value: Any) -> object:
     return next((kind for kind in _KINDS if isinstance(value, kind)), type(value))
 
 
-def _text(value: Any) -> str | None:
+def value_text(value: Any) -> str | None:
     """What a cell of a text file would hold."""
-    if isinstance(value, list | tuple | np.ndarray):
-        return json.dumps([_text(item) for item in value if item is not None])
-    if isinstance(value, dict) and "name" in value:
-        return _text(value["name"])
+    if isinstance(value, list | tuple | set | np.ndarray):
+        return json.dumps([value_text(item) for item in value if item is not None])
+    if isinstance(value, dict) and (key := next((k for k in _NAMING_KEYS if k in value), None)):
+        return value_text(value[key])
     return None if value is None else cell_text(value)

@@ -14,25 +14,40 @@ _THINGS = ("paper", "case", "patent", "publication", "pub", "article", "work", "
 _ENDINGS = ("", "id", "doi", *_THINGS, *(f"{thing} id" for thing in _THINGS))
 
 PUBLICATION_COLUMNS: Synonyms = {
-    "id": ("id", *(f"{thing} id" for thing in _THINGS), "identifier", "doi", "pmid", "key"),
+    "id": ("id", *(f"{thing} id" for thing in _THINGS), "identifier", "doi", "pmid", "key",
+           "eid", "lens id", "pubmed id", "openalex id", "arxiv id", "corpus id", "omid"),
     "year": ("year", "publication year", "pub year", "year published", "decision year",
              "grant year", "py"),
     "date": ("date", "publication date", "pub date", "published", "date published",
              "decision date", "date decided", "date filed", "grant date", "patent date"),
-    "title": ("title", *(f"{thing} title" for thing in _THINGS), "parties", "case name", "name"),
-    "venue": ("venue", "journal", "court", "conference", "source title"),
+    "title": ("title", *(f"{thing} title" for thing in _THINGS), "parties", "case name", "name",
+              "display name"),
+    "venue": ("venue", "journal", "court", "conference", "source title", "journal name", "so",
+              "primary location source display name", "host venue display name"),
     "field": ("field", "discipline", "subject", "topic", "category", "jurisdiction"),
-    "authors": ("authors", "author", "author names", "inventors"),
+    "authors": ("authors", "author", "author names", "inventors",
+                "authorships author display name"),
 }  # fmt: skip
+REFERENCE_LISTS = ("referenced works", "reference ids", "cited ids", "references", "refs",
+                   "cited references", "cited works", "out citations")  # fmt: skip
 CITATION_COLUMNS: Synonyms = {
     "citing": (*(f"citing {end}" for end in _ENDINGS), "from", "from id", "from node id",
                "source", "source id", "src", "cited by"),
     "cited": (*(f"cited {end}" for end in _ENDINGS), "to", "to id", "to node id",
-              "target", "target id", "dst", "reference", "reference id", "ref", "ref id"),
+              "target", "target id", "dst", "reference", "reference id", "ref", "ref id",
+              "referenced", *REFERENCE_LISTS),
 }  # fmt: skip
 _END_ID = r"cit(ing|ed).*(id|doi)"
 
 TableKind = Literal["publications", "citations"]
+
+
+class NoTableError(CitedynError):
+    """A file can be read, but is not the table that was expected."""
+
+
+class EmptyTableError(NoTableError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -91,12 +106,16 @@ def match_header(cells: Sequence[str], expected: Expected) -> dict[str, int] | N
     if expected.kind == "citations" and len(positions) == 1 and len(cells) == 2:
         [(column, position)] = positions.items()
         positions["cited" if column == "citing" else "citing"] = 1 - position
+    elif expected.kind == "citations" and list(positions) == ["cited"]:
+        positions |= match_columns(free, {"citing": PUBLICATION_COLUMNS["id"]})
     found = {"year" if column == "date" else column for column in positions}
     return positions if found >= set(expected.needed) and len(named) == len(chosen) else None
 
 
 def typed_layout(file: Path, header: Sequence[str], expected: Expected) -> Layout:
     """The layout of a table whose header is known. Two unknown columns are citing, then cited."""
+    if not header:
+        raise EmptyTableError(f"{file} has no columns. Check that it is the right one.")
     positions = match_header(header, expected)
     if not positions and expected.kind == "citations" and len(header) == 2 and not expected.chosen:
         positions = {"citing": 0, "cited": 1}
@@ -115,20 +134,20 @@ def kind_of(header: Sequence[str]) -> TableKind | None:
     return "citations" if ends else None
 
 
-def missing_columns(path: Path, header: Sequence[str], expected: Expected) -> CitedynError:
+def missing_columns(path: Path, header: Sequence[str], expected: Expected) -> NoTableError:
     present = f"Its columns are: {', '.join(header)[:300]!r}."
     for column, name in expected.chosen.items():
         if not match_columns(header, {column: [name]}):
-            return CitedynError(
+            return NoTableError(
                 f"{path} has no column {name!r}. {present} Check --{column}-column."
             )
     found = match_columns(header, expected.synonyms).keys() | expected.chosen.keys()
     found |= {"year"} if "date" in found else set()
     lacking = [column for column in expected.needed if column not in found] or expected.needed
     hint = ""
-    if expected.kind == "publications" and match_header(header, Expected("citations")):
+    if expected.kind == "publications" and kind_of(header) == "citations":
         hint = " If these are the citations, give the publications first."
-    return CitedynError(
+    return NoTableError(
         f"Cannot find the {' and '.join(lacking)} column in {path}. {present} Name it with "
         f"{' and '.join(f'--{column}-column' for column in lacking)}, or add a header row.{hint}"
     )

@@ -6,20 +6,19 @@ title rows as wide as the table, and it takes a first row of text ids for a head
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
-from citedyn.errors import CitedynError
 from citedyn.loaders.cleaning.dates import parse_date
 from citedyn.loaders.tables.headers import (
+    EmptyTableError,
     Expected,
     Layout,
-    TableKind,
+    NoTableError,
     checked_layout,
-    kind_of,
     match_header,
     missing_columns,
 )
-from citedyn.loaders.tables.sheets import SAMPLE_ROWS, Row, Sheet, Worksheet
+from citedyn.loaders.tables.sheets import Row, Sheet, first_rows
+from citedyn.loaders.tables.workbooks import Worksheet
 
 
 def is_comment(cells: Sequence[str], width: int) -> bool:
@@ -30,24 +29,26 @@ def is_comment(cells: Sequence[str], width: int) -> bool:
 
 def find_layout(sheets: Sequence[Sheet], expected: Expected) -> tuple[Sheet, Layout]:
     """The first reading of a file that has a header; for citations, else a bare edge list."""
-    samples = [(sheet, list(islice(sheet.rows(), SAMPLE_ROWS))) for sheet in sheets]
+    samples = [(sheet, first_rows(sheet.rows())) for sheet in sheets]
     chosen, are_citations = expected.chosen, expected.kind == "citations"
+    if are_citations:
+        # One workbook can hold both tables, and ids beside years would pass for citations.
+        others = [sample for sample in samples if not _lists_publications(*sample)]
+        samples = others if any(_full_rows(rows) for _, rows in others) else samples
     numbered = bool(chosen) and all(name.isdecimal() for name in chosen.values())
     if not (are_citations and numbered):
         for sheet, rows in samples:
             if layout := _layout_under_header(rows, expected):
                 return sheet, checked_layout(sheet.path, layout)
-    usable = [sample for sample in samples if _full_rows(sample[1])]
-    if are_citations:
-        # One workbook can hold both tables, and ids beside years would pass for citations.
-        usable.sort(key=lambda sample: _lists_publications(*sample))
-    sheet, rows = (usable or samples)[0]
+    sheet, rows = next((sample for sample in samples if _full_rows(sample[1])), samples[0])
     body = _full_rows(rows)
     if not body:
-        raise CitedynError(f"{sheet.path} has no rows of two or more columns. Check the file.")
+        is_empty = not any(_filled_width(cells) for _, rows in samples for _, cells in rows)
+        error = EmptyTableError if is_empty else NoTableError
+        raise error(f"{sheet.path} has no rows of two or more columns. Check the file.")
     if are_citations and (numbered or not chosen):
         if not chosen and _starts_with_row_numbers(body):
-            raise CitedynError(
+            raise NoTableError(
                 f"{sheet.path} has no header, and its first column looks like row numbers. "
                 "Choose the columns, as in --citing-column 2 --cited-column 3."
             )
@@ -55,23 +56,6 @@ def find_layout(sheets: Sequence[Sheet], expected: Expected) -> tuple[Sheet, Lay
         if layout:
             return sheet, layout
     raise missing_columns(sheet.path, body[0][1], expected)
-
-
-def kinds_held(sheets: Sequence[Sheet]) -> set[TableKind]:
-    """A file with no header that we know is an edge list, unless it is empty."""
-    kinds: set[TableKind] = set()
-    is_empty = True
-    for sheet in sheets:
-        rows = list(islice(sheet.rows(), SAMPLE_ROWS))
-        is_empty &= not any(_filled_width(cells) for _, cells in rows)
-        layout = _layout_under_header(
-            rows, Expected("publications", dated=False)
-        ) or _layout_under_header(rows, Expected("citations"))
-        if layout and (kind := kind_of(layout.header)):
-            kinds.add(kind)
-            if not isinstance(sheet, Worksheet):
-                break
-    return kinds if kinds or is_empty else {"citations"}
 
 
 def _layout_under_header(rows: Sequence[Row], expected: Expected) -> Layout | None:

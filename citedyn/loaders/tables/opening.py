@@ -112,11 +112,16 @@ def explaining_read_errors(path: Path) -> Iterator[None]:
 @contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed according to its extension, with a progress bar."""
+    file = _zip_around(path) or path
     with explaining_read_errors(path), ExitStack() as stack:
-        advance = stack.enter_context(progress(f"Reading {path.name}", path.stat().st_size))
+        advance = stack.enter_context(progress(f"Reading {path.name}", file.stat().st_size))
         stream: IO[bytes] = stack.enter_context(
-            io.BufferedReader(_FileWithProgress(path, advance), 1 << 16)
+            io.BufferedReader(_FileWithProgress(file, advance), 1 << 16)
         )
+        if file != path:
+            archive = stack.enter_context(zipfile.ZipFile(stream))
+            name = next(name for name in members(archive) if file / name.lstrip("/") == path)
+            stream = stack.enter_context(open_member(archive, name, file))
         suffix = path.suffix.lower()
         if suffix == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(stream))
@@ -128,6 +133,17 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         elif suffix in _DECOMPRESSORS:
             stream = stack.enter_context(_DECOMPRESSORS[suffix](stream))
         yield stream
+
+
+def _zip_around(path: Path) -> Path | None:
+    """The archive, if the path is of the form `archive.zip/member`."""
+    return next((p for p in path.parents if p.suffix.lower() == ".zip" and p.is_file()), None)
+
+
+def require_unzipped(path: Path) -> None:
+    """Workbooks and Parquet files are not read from start to end."""
+    if archive := _zip_around(path):
+        raise CitedynError(f"Cannot read {path.name} inside {archive}. Unzip it first.")
 
 
 def members(archive: zipfile.ZipFile) -> list[str]:

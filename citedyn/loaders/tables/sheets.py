@@ -6,8 +6,6 @@ rather than lines.
 
 import csv
 import io
-import re
-import zipfile
 from collections import Counter, deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -17,13 +15,13 @@ from pathlib import Path
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.cleaning.dates import parse_date
-from citedyn.loaders.tables.opening import explaining_read_errors, open_bytes
+from citedyn.loaders.tables.opening import open_bytes
+from citedyn.loaders.tables.workbooks import Worksheet, is_workbook, worksheets
 
 SAMPLE_ROWS = 300
 LONGEST_LINE = 1 << 22
-LARGEST_WORKBOOK_BYTES = 1 << 30  # a workbook is read whole
+_SAMPLE_CHARACTERS = 1 << 21
 _DELIMITERS = "\t;,|"
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 # The number of the line on which a row starts, and its cells.
 Row = tuple[int, list[str]]
@@ -43,7 +41,7 @@ class TextSheet:
         return self.delimiter == ";"
 
     def lines(self) -> Generator[str, None, None]:
-        return _lines(self.path, self.encoding)
+        return text_lines(self.path, self.encoding)
 
     def rows(self) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
@@ -51,30 +49,16 @@ class TextSheet:
             yield from _parse(lines, self.delimiter)
 
 
-@dataclass(frozen=True)
-class Worksheet:
-    path: Path
-    cells: Sequence[Sequence[object]]
-
-    def may_have_decimal_commas(self, position: int, skip: int) -> bool:
-        """A number that was typed as text has the marks of whoever typed it."""
-        column = (cell for row in self.cells[skip:] for cell in row[position : position + 1])
-        return any(isinstance(cell, str) and re.search(r"\d[.,]\d", cell) for cell in column)
-
-    def rows(self) -> Iterator[Row]:
-        for number, cells in enumerate(self.cells, 1):
-            yield number, [cell_text(cell) for cell in cells]
-
-
 Sheet = TextSheet | Worksheet
 
 
 def candidate_sheets(path: Path, encoding: str) -> list[Sheet]:
     """The ways to read a file, likeliest first: each sheet of a workbook, or each delimiter."""
-    if path.suffix.lower() in _WORKBOOKS:
-        return _worksheets(path)
-    with closing(_lines(path, encoding)) as lines:
-        sample = [line for line in islice(lines, SAMPLE_ROWS) if not line.startswith(("#", "%"))]
+    if is_workbook(path):
+        return [*worksheets(path)]
+    with closing(text_lines(path, encoding)) as lines:
+        start = first_rows((number, [line]) for number, line in enumerate(lines))
+    sample = [line for _, [line] in start if not line.startswith(("#", "%"))]
 
     def regularity(delimiter: str) -> float:
         rows = [cells for _, cells in _parse(iter(sample), delimiter) if "".join(cells).strip()]
@@ -86,6 +70,16 @@ def candidate_sheets(path: Path, encoding: str) -> list[Sheet]:
     ranked = sorted(_DELIMITERS + " ", key=regularity, reverse=True)
     quoted = any('"' in line for line in sample)
     return [TextSheet(path, delimiter, encoding, quoted) for delimiter in ranked]
+
+
+def first_rows(rows: Iterable[Row]) -> list[Row]:
+    """Enough rows to tell the layout, and fewer if they are long."""
+    sample, size = [], 0
+    for row in islice(rows, SAMPLE_ROWS):
+        sample.append(row)
+        if (size := size + len(row[1]) + sum(map(len, row[1]))) > _SAMPLE_CHARACTERS:
+            break
+    return sample
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
@@ -141,7 +135,7 @@ def _are_rows(lines: Sequence[str], delimiter: str) -> bool:
     )
 
 
-def _lines(path: Path, encoding: str) -> Generator[str, None, None]:
+def text_lines(path: Path, encoding: str) -> Generator[str, None, None]:
     with open_bytes(path) as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
         line = text.readline(LONGEST_LINE).removeprefix("\ufeff")
@@ -153,22 +147,3 @@ def _lines(path: Path, encoding: str) -> Generator[str, None, None]:
                 )
             yield line
             line = text.readline(LONGEST_LINE)
-
-
-def _worksheets(path: Path) -> list[Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    if zipfile.is_zipfile(path):
-        with explaining_read_errors(path), zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > LARGEST_WORKBOOK_BYTES:
-                raise CitedynError(f"{path} unpacks to more than 1 GB. Save its tables as CSV.")
-    try:
-        with explaining_read_errors(path), CalamineWorkbook.from_path(path) as book:
-            sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
-            return [Worksheet(path, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
-    except CalamineError as error:
-        raise CitedynError(f"Cannot read {path}: {error}. Save it again as xlsx or CSV.") from error
-
-
-def cell_text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)

@@ -1,8 +1,9 @@
 """A user's table, from any kind of file or from memory, as rows under our names for its columns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import copy
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +17,15 @@ from citedyn.loaders.cleaning import cell_types
 from citedyn.loaders.cleaning.own_columns import CellColumn, Name, OwnColumn
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables import exports, frames, headers, layouts, sheets
-from citedyn.loaders.tables.columns import Dialect, as_text, from_cells, is_parquet, read_delimited
+from citedyn.loaders.tables.columns import Dialect, as_text, in_batches, is_parquet, read_delimited
 from citedyn.loaders.tables.frames import Source
 from citedyn.loaders.tables.headers import Expected
-from citedyn.loaders.tables.opening import explaining_read_errors
+from citedyn.loaders.tables.json_lines import JsonTable, is_json
+from citedyn.loaders.tables.opening import explaining_read_errors, require_unzipped
+from citedyn.loaders.tables.workbooks import is_workbook
 from citedyn.progress import progress
+
+Parts = Generator[pa.Table, None, None]
 
 
 class TypedTable:
@@ -31,9 +36,7 @@ class TypedTable:
         self.file = source if isinstance(source, Path) else Path(f"the {expected.kind} DataFrame")
         self.layout = headers.typed_layout(self.file, typed_header(source), expected)
 
-    def read(
-        self, names: Mapping[int, Name], report: Report
-    ) -> tuple[list[OwnColumn], Iterator[pa.Table]]:
+    def read(self, names: Mapping[int, Name], report: Report) -> tuple[list[OwnColumn], Parts]:
         """The own columns at these positions, and the rows with those and ours."""
         ours = self.layout.positions
         size = rows_per_batch(len(names))
@@ -64,7 +67,7 @@ class TypedTable:
                 yield batch.rename_columns([str(at) for at in used])
                 advance(len(batch))
 
-    def _rows(self, batches: Iterator[pa.RecordBatch], own: Iterable[int]) -> Iterator[pa.Table]:
+    def _rows(self, batches: Iterator[pa.RecordBatch], own: Iterable[int]) -> Parts:
         done = 0
         with explaining_read_errors(self.file):
             for batch in batches:
@@ -95,9 +98,7 @@ class CellTable:
             sheets.candidate_sheets(path, encoding), expected
         )
 
-    def read(
-        self, names: Mapping[int, Name], report: Report
-    ) -> tuple[list[OwnColumn], Iterator[pa.Table]]:
+    def read(self, names: Mapping[int, Name], report: Report) -> tuple[list[OwnColumn], Parts]:
         """The own columns at these positions, and the rows with those and ours."""
         sheet, layout = self.sheet, self.layout
         report.add("comment_or_empty_rows", max(layout.skip - 1, 0))
@@ -119,17 +120,15 @@ class CellTable:
         positions = layout.positions | {own_key(n): at for n, at in enumerate(names)}
         return own, self._rows(positions, report)
 
-    def _rows(self, positions: Mapping[str, int], report: Report) -> Iterator[pa.Table]:
+    def _rows(self, positions: Mapping[str, int], report: Report) -> Parts:
         fitted = (
             (number, whole)
             for number, cells in self.sheet.rows()
             if number > self.layout.skip and (whole := self._fit(report, number, cells))
         )
-        size = rows_per_batch(len(positions) - len(self.layout.positions))
-        while rows := dict(islice(fitted, size)):
-            yield from_cells(rows, positions)
+        return in_batches(fitted, positions, len(positions) - len(self.layout.positions))
 
-    def _edges(self, sheet: sheets.TextSheet, report: Report) -> Iterator[pa.Table]:
+    def _edges(self, sheet: sheets.TextSheet, report: Report) -> Parts:
         """Edge lists are long and hold no prose, so Arrow splits their lines.
 
         It is blind to quotes here, since it would let a stray one swallow the rows that follow.
@@ -161,28 +160,30 @@ class CellTable:
         return cells + [""] * (width - len(cells))
 
 
-UserTable = TypedTable | CellTable
+UserTable = TypedTable | CellTable | JsonTable
 
 
 def open_table(source: Source, expected: Expected, encoding: str) -> UserTable:
-    if isinstance(source, Path) and not is_parquet(source):
-        return CellTable(source, expected, encoding)
-    return TypedTable(source, expected)
+    if not isinstance(source, Path) or is_parquet(source):
+        return TypedTable(source, expected)
+    if not is_workbook(source) and is_json(source, encoding):
+        return JsonTable(source, expected, encoding)
+    return CellTable(source, expected, encoding)
+
+
+def with_positions(table: UserTable, positions: Mapping[str, int]) -> UserTable:
+    """The same table, to be read for other columns."""
+    other = copy.copy(table)
+    other.layout = replace(table.layout, positions=dict(positions))
+    return other
 
 
 def typed_header(source: Source) -> list[str]:
     if not isinstance(source, Path):
         return frames.header_of(source)
+    require_unzipped(source)
     with explaining_read_errors(source):
         return parquet.read_schema(source).names
-
-
-def kinds_held(source: Source, encoding: str) -> set[headers.TableKind]:
-    """What a table holds, going by its header. A workbook may hold both kinds."""
-    if isinstance(source, Path) and not is_parquet(source):
-        return layouts.kinds_held(sheets.candidate_sheets(source, encoding))
-    header = typed_header(source)
-    return {headers.kind_of(header) or "citations"} if header else set()
 
 
 def _quoted(cell: str) -> str:

@@ -1,0 +1,71 @@
+"""The optional columns of publications, as a user's table has them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.identifiers import usual_reporter_citation
+from citedyn.loaders.batches import OPTIONAL_COLUMNS, with_columns
+from citedyn.loaders.cleaning.cell_types import without_missing
+from citedyn.loaders.report import Report
+from citedyn.loaders.tables import exports
+from citedyn.loaders.tables.columns import Synonyms, match_columns
+from citedyn.loaders.tables.headers import Layout
+from citedyn.loaders.tables.lists import TEXTS, listed_names
+
+FURTHER_COLUMNS: Synonyms = {
+    "doi": ("doi",),
+    "cites_as": ("cites as", "usid", "us cite", "reporter citation", "reporter cite", "citation",
+                 "cite", "cites"),
+    "source_citations": ("source citations", "cited by count", "citation count", "times cited",
+                         "citing works count", "n citation", "num citations"),
+    "keywords": ("keywords", "author keywords"),
+}  # fmt: skip
+_COUNT = r"^\d{1,15}(\.0)?$"
+
+
+def further_positions(layout: Layout, stored: Mapping[str, pa.DataType]) -> dict[str, int]:
+    """An export keeps its columns as they are, as does a corpus with one in another type."""
+    free = [
+        "" if at in layout.positions.values() else name for at, name in enumerate(layout.header)
+    ]
+    kept = {name.casefold(): type_ for name, type_ in stored.items()}
+    return {
+        column: at
+        for column, at in match_columns(free, FURTHER_COLUMNS).items()
+        if column == "doi" or not exports.is_export(layout.header)
+        if kept.get(column, OPTIONAL_COLUMNS[column]) == OPTIONAL_COLUMNS[column]
+    }
+
+
+def is_also_own(layout: Layout, column: str) -> bool:
+    """A column under a header of the user's is kept under that as well."""
+    heading = layout.header[layout.positions[column]].strip().casefold()
+    return column in FURTHER_COLUMNS and (heading != column or exports.is_export(layout.header))
+
+
+def with_further_columns(rows: pa.Table, file: Path, report: Report) -> pa.Table:
+    """The text of those cells, in their types."""
+    present = {name: _filled(rows[name]) for name in FURTHER_COLUMNS if name in rows.column_names}
+    if (counts := present.get("source_citations")) is not None:
+        is_count = pc.match_substring_regex(counts, _COUNT)
+        faulty = pc.invert(is_count)
+        report.leave_out("unreadable_source_citations", file, rows, faulty, "source_citations")
+        numbers = pc.if_else(is_count, counts, None).cast(pa.float64())
+        present["source_citations"] = numbers.cast(pa.int64())
+    if "keywords" in present:
+        present["keywords"] = listed_names(present["keywords"])
+    if "cites_as" in present:
+        lists = listed_names(present["cites_as"]).to_pylist()
+        usual = (filter(None, map(usual_reporter_citation, cites or ())) for cites in lists)
+        present["cites_as"] = pa.array(map(list, usual), TEXTS)
+    return with_columns(rows, **present)
+
+
+def _filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pa.types.is_list(cells.type):
+        return cells
+    cells = without_missing(pc.utf8_trim_whitespace(cells))
+    return pc.if_else(pc.equal(cells, ""), None, cells)
