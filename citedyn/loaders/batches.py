@@ -50,7 +50,8 @@ COLUMNS: dict[Kind, dict[str, pa.DataType]] = {
     # What is known of an id from those that cite it. It is used if no publication has the id, and
     # if `cited_by`, where given, is a publication that is kept.
     "fallbacks": _DESCRIPTION | {"cited_by": pa.string()},
-    "citations": {"citing": pa.string(), "cited": pa.string()},
+    # `cited_year` is the year or date that the citation gives for its target, as a check.
+    "citations": dict.fromkeys(("citing", "cited", "cited_year"), pa.string()),
     # What is cited, as the source describes it: the `text` as written, and its parts. `ids` are
     # DOIs or other ids, and `author` is the first.
     "references": {"citing": pa.string(), "text": pa.string(), "ids": _LIST}

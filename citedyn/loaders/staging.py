@@ -15,8 +15,16 @@ from citedyn.loaders.cleaning.citations import stage_citations, stage_sources
 from citedyn.loaders.cleaning.publications import stage_publications
 from citedyn.loaders.cleaning.refusals import reason_to_refuse
 from citedyn.loaders.cleaning.spool import Spool
-from citedyn.loaders.cleaning.unresolved import count_linked, gather_earlier, stage_unresolved
+from citedyn.loaders.cleaning.suspects import report_contradicted_dates, report_likely_duplicates
+from citedyn.loaders.cleaning.unresolved import (
+    count_linked,
+    gather_earlier,
+    gather_lacking,
+    stage_unresolved,
+)
 from citedyn.loaders.cleaning.workspace import engine
+from citedyn.loaders.matching.outside import stage_outside
+from citedyn.loaders.matching.references import match_references
 from citedyn.loaders.recognition import check_sources
 from citedyn.loaders.recognition import loader as loader
 from citedyn.loaders.recognition import recognise as recognise
@@ -27,6 +35,7 @@ from citedyn.platform.staged import Base, Staged
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
+_FILES = ("publications", "citations", "sources", "unresolved", "outside", "outside_references")
 _NOTHING_STORED = Base(pa.array([], pa.string()), np.empty(0, np.int32))
 
 
@@ -61,6 +70,7 @@ def stage(
     *,
     derived: Collection[str] = (),
     base: Base | None = None,
+    outside: bool = True,
     **options: Any,
 ) -> AbstractContextManager[Staged]:
     """Read and clean a release, for a `with` block. The staged files last until it ends.
@@ -69,6 +79,7 @@ def stage(
 
     derived: the names of the properties that we compute, which a user's columns may not have.
     base: the stored corpus that the files are added to.
+    outside: whether to stage the works that several publications cite and the corpus lacks.
     """
     check_request(format, paths, part, options)
     report = Report()
@@ -76,26 +87,32 @@ def stage(
     read = loader(format).read
     accepted = inspect.signature(read).parameters
     options |= {k: v for k, v in {"derived": derived, "base": base}.items() if k in accepted}
-    return stage_batches(read(paths, report, **options), report, part, base)
+    return stage_batches(read(paths, report, **options), report, part, base, outside)
 
 
 @contextmanager
 def stage_batches(
-    batches: Iterable[Batch], report: Report, part: Slice = WHOLE, base: Base | None = None
+    batches: Iterable[Batch],
+    report: Report,
+    part: Slice = WHOLE,
+    base: Base | None = None,
+    outside: bool = True,
 ) -> Iterator[Staged]:
     with scratch_folder() as folder:
-        publications, citations, sources, unresolved = (
-            folder / f"{name}.parquet"
-            for name in ("publications", "citations", "sources", "unresolved")
+        publications, citations, sources, unresolved, works, references = (
+            folder / f"{name}.parquet" for name in _FILES
         )
         with engine(folder) as db:
             spool = Spool(db, folder, report)
             spool.fill(batches)
             with progress("Merging publications"):
                 years = stage_publications(spool, part, base or _NOTHING_STORED, publications)
+                report_likely_duplicates(spool)
             with progress("Matching citations"):
-                gather_earlier(spool, base.unresolved if base else None)
+                earlier = gather_earlier(spool, base.unresolved if base else None)
+                described = match_references(spool, earlier, bool(part))
                 matches = stage_citations(spool, years.by_ordinal, citations, sliced=bool(part))
+                report_contradicted_dates(spool)
             dated = years.staged[years.staged > 0]
             report.facts |= {
                 "publications": len(years.staged),
@@ -103,6 +120,9 @@ def stage_batches(
                 "first_year": int(dated[0]) if len(dated) else None,
                 "last_year": int(dated[-1]) if len(dated) else None,
                 "unresolved": 0,
+                "outside_works": 0,
+                "outside_references": 0,
+                "most_cited_outside": [],
             }
             if base:
                 report.facts["linked_earlier_references"] = count_linked(spool)
@@ -110,9 +130,11 @@ def stage_batches(
                 report.facts["sources"] = stage_sources(spool, sources)
             if reason := reason_to_refuse(spool, years.staged, matches, adding=base is not None):
                 raise RefusedLoadError(reason, report)
-            if matches.unmatched or (base and base.unresolved):
-                with progress("Keeping unmatched references"):
-                    report.facts["unresolved"] = stage_unresolved(spool, unresolved, bool(part))
+            with progress("Keeping unmatched references"):
+                any_lacking = bool(matches.unmatched or (base and base.unresolved))
+                gather_lacking(spool, bool(part), any_lacking)
+                report.facts["unresolved"] = stage_unresolved(spool, unresolved, described)
+                has_outside = outside and stage_outside(spool, described, works, references) > 0
         for raw in folder.glob("raw_*"):
             raw.unlink()
         yield Staged(
@@ -120,7 +142,9 @@ def stage_batches(
             citations,
             sources if has_sources else None,
             report.as_dict(),
-            unresolved if report.facts["unresolved"] else None,
+            unresolved if unresolved.exists() else None,
+            works if has_outside else None,
+            references if has_outside else None,
         )
     for tidy_up in report.after_success:
         tidy_up()

@@ -39,8 +39,16 @@ SOURCES = pa.schema(
 OUTSIDE_WORKS = pa.schema([("id", pa.string()), ("year", pa.int32()), ("title", pa.string())])
 # Distinct pairs of an ordinal and a row of the outside works.
 OUTSIDE_REFERENCES = pa.schema([("citing", pa.int64()), ("work", pa.int64())])
-# Distinct pairs of ids, of which at least one is no publication's.
-UNRESOLVED = pa.schema([("citing", pa.string()), ("cited", pa.string())])
+# What the loaders keep for a later addition, and alone read. A row is one of these:
+# - `citing` and `cited`: a pair of ids, of which at least one is no publication's;
+# - `citing` alone: a reference that matched no record, with its text and parts;
+# - `publication`: the DOI and other parts by which a later reference may describe this id;
+# - `left_out`: the year and title of a cited record that a slice left out.
+UNRESOLVED = pa.schema(
+    dict.fromkeys(("citing", "cited", "publication", "left_out", "text", "doi"), pa.string())
+    | dict.fromkeys(("author", "venue", "venue_abbreviation", "volume", "page"), pa.string())
+    | {"title": pa.string(), "year": pa.int32(), "ids": pa.list_(pa.string())}
+)
 
 
 @dataclass(frozen=True)

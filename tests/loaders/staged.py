@@ -31,8 +31,9 @@ class Result:
 
 def unresolved_pairs(staged):
     rows = parquet.read_table(staged.unresolved).to_pylist() if staged.unresolved else []
+    rows = [row for row in rows if row["citing"]]
     assert len(rows) == staged.report["unresolved"]
-    return [(row["citing"], row["cited"]) for row in rows]
+    return [(row["citing"], row["cited"] or row["text"]) for row in rows]
 
 
 def read_back(staged):

@@ -29,10 +29,9 @@ class Matches(NamedTuple):
 def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -> Matches:
     """Write the citations in order of citing and cited. Sorting brings repeats together.
 
-    Those of the view `earlier` that now have both ends are among them. Leaves the view `stated`.
+    Those of the view `earlier` that now have both ends are among them.
     """
     db = spool.db
-    db.execute("CREATE VIEW stated AS FROM raw_citations ANTI JOIN superseded USING (place)")
     superseded = 0
     if db.execute("FROM superseded LIMIT 1").fetchall():
         superseded = spool.count(
@@ -75,7 +74,8 @@ def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -
             )
     for name, tally in tallies.items():
         tally.report(name, spool)
-    totals["unmatched"] = spool.sizes["citations"] - superseded - totals["matched"]
+    given = spool.sizes["citations"] + spool.sizes["matched"]
+    totals["unmatched"] = given - superseded - totals["matched"]
     _report_unmatched(spool, totals["unmatched"], sliced)
     return Matches(*(totals[name] for name in Matches._fields))
 
@@ -83,11 +83,15 @@ def stage_citations(spool: Spool, years: np.ndarray, path: Path, sliced: bool) -
 def _report_unmatched(spool: Spool, count: int, sliced: bool) -> None:
     if not count:
         return
+    pairs = "SELECT place, citing || ' -> ' || cited AS value FROM stated"
+    if spool.db.execute("FROM shared_dois LIMIT 1").fetchall():
+        shared = f"{pairs} SEMI JOIN shared_dois ON key = key_of(cited)"
+        count -= spool.count("ambiguous_references", shared)
     examples = spool.db.execute(f"""
-        SELECT place, citing || ' -> ' || cited FROM raw_citations
+        {pairs}
         WHERE NOT (key_of(citing) IN (SELECT key FROM ids)
                    AND key_of(cited) IN (SELECT key FROM ids))
-            AND place NOT IN (FROM superseded)
+            AND key_of(cited) NOT IN (FROM shared_dois)
         LIMIT {MOST_EXAMPLES}
     """).fetchall()
     name = "citations_outside_slice" if sliced else "citations_with_unknown_ids"

@@ -18,6 +18,7 @@ def reason_to_refuse(spool: Spool, years: np.ndarray, matches: Matches, adding: 
     malformed = report.counts["malformed_rows"]
     unread = f" {malformed:,} rows are malformed.{report.first('malformed_rows')}" * bool(malformed)
     absent = [kind for kind in ("publications", "citations") if not spool.sizes[kind]]
+    absent = [kind for kind in absent if kind != "citations" or not spool.sizes["references"]]
     if len(absent) > adding:
         kinds = " and no ".join(absent)
         return f"The files hold no {kinds}.{unread} Check that they are the right ones."

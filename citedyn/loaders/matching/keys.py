@@ -1,0 +1,64 @@
+"""References and records with their parts in one spelling, so that they can be compared."""
+
+from collections.abc import Callable
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from citedyn.loaders.batches import BATCH_ROWS
+from citedyn.loaders.matching.spellings import author_name, cited_name, source_words, title_letters
+
+# A volume or a page is its first run of digits, with any letters before it but the "e" that
+# article numbers may have.
+_NUMBER = r"""
+    CREATE MACRO number_in(text) AS CASE
+        WHEN try_cast(text AS UINTEGER)::VARCHAR = text THEN text
+        ELSE nullif(regexp_replace(
+            regexp_extract(lower(text), '[a-z]*\d+|^[ivxlc]+\b'), '^e?0*', ''), '') END
+"""
+
+
+def make_keys(db: DuckDBPyConnection) -> None:
+    """The tables `cited` and `works`, from `descriptions` and `profiles`."""
+    db.execute(_NUMBER)
+    _respell(db, "cited_names", cited_name, "SELECT author FROM descriptions")
+    _respell(db, "author_names", author_name, "SELECT author FROM profiles")
+    sources = """SELECT venue FROM descriptions UNION ALL SELECT venue FROM profiles
+                 UNION ALL SELECT venue_abbreviation FROM profiles"""
+    _respell(db, "source_names", source_words, sources)
+    titles = "SELECT title FROM descriptions UNION ALL SELECT title FROM profiles"
+    _respell(db, "titles", title_letters, titles)
+    parts = """
+        split_part(n.key, ' ', 1) AS surname, nullif(split_part(n.key, ' ', 2), '') AS initial,
+        year, number_in(volume) AS volume, number_in(page) AS page, t.key AS title
+    """
+    db.execute(f"""
+        CREATE TABLE cited AS SELECT description, doi, s.key AS source, {parts}
+        FROM descriptions d
+        LEFT JOIN (SELECT description, key AS doi FROM cited_ids WHERE position = 1)
+            USING (description)
+        LEFT JOIN cited_names n ON n.text = author LEFT JOIN source_names s ON s.text = venue
+        LEFT JOIN titles t ON t.text = d.title;
+
+        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, s.key AS source, {parts}
+        FROM (
+            SELECT *, unnest(
+                [coalesce(venue, venue_abbreviation), coalesce(venue_abbreviation, venue)]
+            ) AS either FROM profiles
+        ) p
+        LEFT JOIN author_names n ON n.text = author LEFT JOIN source_names s ON s.text = either
+        LEFT JOIN titles t ON t.text = p.title;
+
+        DROP TABLE cited_names; DROP TABLE source_names; DROP TABLE titles
+    """)
+
+
+def _respell(
+    db: DuckDBPyConnection, table: str, key: Callable[[str], str | None], texts: str
+) -> None:
+    """A table (text, key), with the key worked out once for each distinct text."""
+    db.execute(f"CREATE TABLE {table} (text VARCHAR, key VARCHAR)")
+    distinct = db.sql(f"SELECT DISTINCT text FROM ({texts}) t(text) WHERE text NOTNULL")
+    for batch in distinct.to_arrow_table().to_batches(BATCH_ROWS):
+        keys = pa.array(map(key, batch["text"].to_pylist()), pa.string())
+        db.from_arrow(pa.table({"text": batch["text"], "key": keys})).insert_into(table)

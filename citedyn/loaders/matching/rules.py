@@ -1,0 +1,121 @@
+"""Which record a reference describes. A match needs parts that agree, and no rival as good."""
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from citedyn.loaders.matching.spellings import are_one_source, are_related_sources
+
+# Shorter titles, such as "Introduction" or "Book reviews", recur. In letters and digits.
+_TELLING_TITLE = 20
+_TITLE_TYPOS = 0.05  # the share of a title's letters that may differ
+_LONGEST_COMPARED = 300  # edit distances take quadratic time
+
+# Pairs are compared only if they share one of these. Each is nearly unique, so the number of pairs
+# grows with the references and not with their square.
+_BLOCKS = (
+    "c.year = w.year AND c.volume = w.volume AND c.page = w.page AND c.source[1] = w.source[1]",
+    "c.surname = w.surname AND c.volume = w.volume AND c.page = w.page",
+    "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
+    "AND c.volume = w.volume",
+    "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
+    "AND c.initial = w.initial AND c.volume IS NULL",
+    "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
+    "AND c.initial = w.initial AND w.volume IS NULL",
+    "c.surname = w.surname AND c.year = w.near_year AND c.title[:8] = w.title[:8]",
+    f"c.title = w.title AND c.year = w.near_year AND length(c.title) >= {_TELLING_TITLE}",
+)
+
+# Each is true if the two agree, false if they differ, and null if either lacks the part.
+_COMPARISONS = f"""
+    CASE WHEN c.surname = w.surname THEN true
+         WHEN least(length(c.surname), length(w.surname)) < 4 THEN c.surname = w.surname
+         ELSE contains(c.surname, w.surname) OR contains(w.surname, c.surname)
+            OR damerau_levenshtein(c.surname[:30], w.surname[:30]) <= length(c.surname) // 5
+    END AS author,
+    c.initial = w.initial AS initial, c.year = w.year AS year, abs(c.year - w.year) <= 1 AS near,
+    c.volume = w.volume AS volume, c.page = w.page AS page, c.doi = w.doi AS doi,
+    c.source AS cited_source, w.source AS published_source,
+    c.title = w.title AS exact_title,
+    least(length(c.title), length(w.title)) >= {_TELLING_TITLE} AS telling,
+    c.title = w.title OR telling AND (
+        starts_with(c.title, w.title) OR starts_with(w.title, c.title)
+        OR levenshtein(c.title[:{_LONGEST_COMPARED}], w.title[:{_LONGEST_COMPARED}])
+            <= {_TITLE_TYPOS} * length(w.title[:{_LONGEST_COMPARED}])) AS title
+"""
+
+_UNOPPOSED = "volume IS NOT false AND page IS NOT false AND doi IS NOT false"
+BY_IDENTIFIER = "identifier"
+# The kinds of match, strongest first. Only the strongest that a reference has counts.
+RULES = {
+    "author_year_volume_page": """author AND year AND volume AND page
+        AND (related OR title OR related IS NULL AND title IS NULL OR initial AND title IS NULL)""",
+    "title": f"""
+        exact_title AND author AND near AND (source AND (volume OR page) AND (telling OR page)
+            OR telling AND {_UNOPPOSED} AND (year OR related))
+        OR exact_title AND telling AND near AND author IS NOT true AND source AND {_UNOPPOSED}""",
+    "source_volume_page": """volume AND page AND source AND title IS NOT false
+        AND (year AND author IS NOT false OR author)""",
+    "similar_title": f"""title AND author AND {_UNOPPOSED}
+        AND (year AND related IS NOT false OR near AND source)""",
+    "author_year_source_volume": f"""author AND year AND source AND volume AND {_UNOPPOSED}
+        AND initial IS NOT false AND title IS NULL""",
+    "author_year_source": f"""author AND initial AND year AND source AND {_UNOPPOSED}
+        AND title IS NULL""",
+}
+
+
+def match_descriptions(db: DuckDBPyConnection) -> None:
+    """The table `matches` (description, kind, id), from `cited`, `works` and `identified`.
+
+    The id is null where several records fit equally well.
+    """
+    _compare(db)
+    ranks = " ".join(f"WHEN {rule} THEN {rank}" for rank, rule in enumerate(RULES.values(), 1))
+    kinds = [BY_IDENTIFIER, *RULES]
+    db.execute(f"""
+        CREATE TABLE matches AS
+        WITH ranked AS (
+            SELECT description, id, CASE {ranks} END AS rank FROM compared
+            UNION ALL
+            SELECT description, id,
+                if(count(*) OVER (PARTITION BY description) = 1, 0, {len(kinds)})
+            FROM identified
+        )
+        SELECT DISTINCT description, {kinds}[rank + 1] AS kind,
+            if(min(id) OVER same = max(id) OVER same, id, NULL) AS id
+        FROM (FROM ranked QUALIFY rank = min(rank) OVER (PARTITION BY description))
+        WINDOW same AS (PARTITION BY description)
+    """)
+
+
+def _compare(db: DuckDBPyConnection) -> None:
+    """The view `compared`: likely pairs of a reference and a record, and which parts agree."""
+    blocks = (
+        f"SELECT description, work FROM unidentified c JOIN near w ON {block}" for block in _BLOCKS
+    )
+    db.execute(f"""
+        CREATE TABLE pairs AS
+        WITH near AS (
+            SELECT rowid AS work, *, unnest([year, year - 1, year + 1]) AS near_year FROM works
+        ), unidentified AS (
+            FROM cited ANTI JOIN (
+                SELECT description FROM identified GROUP BY ALL HAVING count(*) = 1
+            ) USING (description)
+        )
+        SELECT description, w.id, {_COMPARISONS}
+        FROM ({" UNION ".join(blocks)}) JOIN cited c USING (description)
+        JOIN works w ON w.rowid = work
+    """)
+    sources = db.sql("""
+        SELECT DISTINCT cited_source, published_source FROM pairs
+        WHERE cited_source NOTNULL AND published_source NOTNULL
+    """).to_arrow_table()
+    names = [column.to_pylist() for column in sources.columns]
+    for column, test in (("source", are_one_source), ("related", are_related_sources)):
+        sources = sources.append_column(column, pa.array(map(test, *names), pa.bool_()))
+    db.register("source_pairs", sources)
+    db.execute("""
+        CREATE VIEW compared AS
+        SELECT * REPLACE (source OR related AS related)
+        FROM pairs LEFT JOIN source_pairs USING (cited_source, published_source)
+    """)
