@@ -18,6 +18,7 @@ A format that can fetch its records lists the options that ask for that in `INST
 
 FORMATS = {
     "table": "citedyn.loaders.formats.table",
+    "wos": "citedyn.loaders.formats.wos",
     "scopus": "citedyn.loaders.formats.scopus",
     "lens": "citedyn.loaders.formats.lens",
     "dimensions": "citedyn.loaders.formats.dimensions",

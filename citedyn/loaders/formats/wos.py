@@ -1,0 +1,123 @@
+"""Web of Science's exports: plain text, tab-delimited text, Excel and BibTeX."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.loaders.batches import Batch
+from citedyn.loaders.downloads.reading import listed, read_files
+from citedyn.loaders.downloads.signatures import WORKBOOKS, export_of
+from citedyn.loaders.formats.wos_addresses import institutions_and_countries
+from citedyn.loaders.formats.wos_references import parse_references
+from citedyn.loaders.formats.wos_tables import table_records
+from citedyn.loaders.formats.wos_text import LISTS, Record, bibtex_records, open_text, plain_records
+from citedyn.loaders.matching.spellings import cited_name
+from citedyn.loaders.report import Report
+from citedyn.loaders.tables.opening import BLOCK_BYTES
+from citedyn.platform.staged import Base
+
+SYSTEM = "science"
+
+_RECORDS_PER_BATCH = 2000  # with their references, about as many rows as other batches have
+_SNIFFED = BLOCK_BYTES >> 7
+_PLAIN = re.compile(r"^\ufeff?(FN [A-Z]|PT [A-Z] *$|ER *$)", re.MULTILINE)
+_BIBTEX = re.compile(r"^\ufeff?@\w{1,30} ?\{", re.MULTILINE)
+_ORCID = re.compile(r"(.+)/(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
+
+
+def read(
+    paths: Sequence[Path], report: Report, *, encoding: str = "utf-8", base: Base | None = None
+) -> Iterator[Batch]:
+    with_references: dict[Path, bool] = {}
+
+    def read_file(name: Path, path: Path) -> Iterator[Batch]:
+        records = _records(path, encoding, name, report)
+        while some := list(islice(records, _RECORDS_PER_BATCH)):
+            publications = Batch.of("publications", name, map(_publication, some))
+            references = _references(publications.rows, [fields.get("CR") for _, fields in some])
+            with_references[name] = with_references.get(name) or len(references) > 0
+            yield publications
+            yield Batch("references", name, references)
+
+    yield from read_files("wos", read_file, paths, report)
+    lacking = [name for name, has_any in with_references.items() if not has_any]
+    if lacking and len(lacking) == len(with_references) and base is None:
+        raise export_of("wos", has_references=False).refusal(lacking[0])
+    report.add("files_without_references", len(lacking), ((n, None, n.name) for n in lacking))
+
+
+def _records(path: Path, encoding: str, name: Path, report: Report) -> Iterator[Record]:
+    if path.suffix.lower() not in WORKBOOKS:
+        with open_text(path, encoding) as text:
+            start, encoding = text.read(_SNIFFED), text.encoding
+        for form, records in ((_BIBTEX, bibtex_records), (_PLAIN, plain_records)):
+            if form.search(start):
+                with open_text(path, encoding) as text:
+                    yield from records(text, name, report)
+                return
+    yield from table_records(path, encoding, name, report)
+
+
+def _publication(record: Record) -> dict[str, Any]:
+    row, fields = record
+    text = {tag: " ".join(value.split()) for tag, value in fields.items() if tag not in LISTS}
+    authors = _lines(fields.get("AF") or fields.get("AU", ""))
+    authors = [name for name in authors if name != "[Anonymous]"] or _lines(fields.get("CA", ""))
+    institutions, countries = institutions_and_countries(_lines(fields.get("C1", "")))
+    year, day = text.get("PY"), text.get("PD", "")
+    if year and day and year not in day:
+        day = f"{day} {year}"
+    count = re.fullmatch(r"(\d{1,9})(\.0)?", text.get("TC", "").replace(",", ""))
+    return {
+        "row": row,
+        "id": re.sub(r"^(ISI:|(?=\w{15}$))", "WOS:", text.get("UT", "")),  # as older files have it
+        "year": year,
+        "date": day if year else text.get("EA") or day,
+        "title": text.get("TI"),
+        "venue": text.get("SO"),
+        "field": text.get("WC", "").partition(";")[0],
+        "authors": authors or None,
+        "doi": text.get("DI"),
+        "source_citations": count and int(count[1]),
+        "keywords": listed(text.get("DE", "")),
+        "author_ids": _orcids(authors, text.get("OI", "")),
+        "venue_id": text.get("SN") or text.get("EI"),
+        "institutions": list(dict.fromkeys(listed(text.get("C3", "")))) or institutions,
+        "countries": countries,
+        "volume": text.get("VL"),
+        "page": text.get("BP") or text.get("AR"),
+        "venue_abbreviation": text.get("J9") or text.get("JI"),
+    }
+
+
+def _lines(field: str) -> list[str]:
+    return [item for line in field.split("\n") if (item := line.strip())]
+
+
+def _orcids(authors: list[str], field: str) -> list[str] | None:
+    """ORCIDs come in any order, under the owner's own spelling. A doubtful one is left out."""
+    owners: dict[str | None, set[str]] = {}
+    for found in filter(None, map(_ORCID.fullmatch, listed(field))):
+        owners.setdefault(cited_name(found[1]), set()).add(found[2])
+    if not owners:
+        return None
+    names = [cited_name(author) for author in authors]
+    orcids = [
+        min(ids) if name and len(ids := owners.get(name, ())) == 1 == names.count(name) else ""
+        for name in names
+    ]
+    return orcids if any(orcids) else None
+
+
+def _references(publications: pa.Table, lists: list[str | None]) -> pa.Table:
+    lines = pc.split_pattern(pa.array(lists, pa.string()), "\n")
+    texts = pc.utf8_trim_whitespace(lines.flatten())
+    is_filled = pc.not_equal(texts, "")
+    citers = publications.select(["id", "row"]).take(lines.value_parent_indices().filter(is_filled))
+    origin = {"citing": citers["id"], "row": citers["row"]}
+    return pa.table(origin | parse_references(texts.filter(is_filled)))
