@@ -1,4 +1,4 @@
-// Sets each of $changes on the publication with its id.
-UNWIND $changes AS change
-MATCH (p:CorpusLabel {id: change.id})
-SET p += change
+// Sets the values of each of $corrections on its node.
+UNWIND $corrections AS correction
+MATCH (p:CorpusLabel) WHERE id(p) = correction.node
+SET p += correction.values

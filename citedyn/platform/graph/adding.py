@@ -64,17 +64,22 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
     records = parquet.read_table(staged.publications)
     is_new = pc.greater_equal(records["ordinal"], len(corpus))
     new = records.filter(is_new).sort_by("ordinal")
-    changes = list(_changes(corpus, records.filter(pc.invert(is_new))))
+    changes = dict(_changes(corpus, records.filter(pc.invert(is_new))))
     citations = _not_among(parquet.read_table(staged.citations), corpus.citing, corpus.cited)
     sources = _new_sources(staged, corpus)
     stated = stated.over(corpus.stated)
     years = np.concatenate([corpus.years, new["year"].drop_null().to_numpy()])
-    decide_coverage(years[years != UNDATED], stated)  # refuses years that the corpus lacks
+    for position, change in changes.items():
+        years[position] = change.get("year", years[position])
+    decide_coverage(years[years != UNDATED], stated)  # refuses years that it would lack
 
+    loaded, known = dict(loaded_columns(stored)), queries.pulled.keys.nodes
+    corrections = [{"node": int(known[at]), "values": change} for at, change in changes.items()]
     facts = {
         **stated._asdict(),
         "read_in": year if len(new) else stored.read_in,
-        "columns": json.dumps(column_types(records.schema) | dict(loaded_columns(stored))),
+        "columns": json.dumps(loaded | column_types(records.schema) | loaded),
+        "sources": stored.record.get("sources", 0) + len(sources),
         "unresolved_file": None,
     }
     if staged.unresolved:
@@ -86,8 +91,9 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
         for batch in created:
             adding.write("store/reveal_added", nodes=batch, kind=SYSTEM_LABELS[corpus.system])
         for start in range(0, len(changes), NODE_BATCH):
-            adding.write("store/correct_publications", changes=changes[start : start + NODE_BATCH])
-        nodes = np.concatenate([queries.pulled.keys.nodes, *created])
+            some = corrections[start : start + NODE_BATCH]
+            adding.write("store/correct_publications", corrections=some)
+        nodes = np.concatenate([known, *created])
         for batch in (*citations.to_batches(NODE_BATCH), *sources.to_batches(NODE_BATCH)):
             create_links(adding, batch, nodes)
         adding.write("store/finish_addition", facts=facts)
@@ -103,16 +109,17 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
     }
 
 
-def _changes(corpus: Corpus, records: pa.Table) -> Iterator[dict[str, Any]]:
-    """For each record that says something new, its id and those values."""
+def _changes(corpus: Corpus, records: pa.Table) -> Iterator[tuple[int, dict[str, Any]]]:
+    """For each record that says something new, its position and those values."""
     if len(records) == 0:
         return
     names = [name for name in records.column_names if name != "ordinal"]
     known = [name for name in names if name in corpus.metadata.schema.names]
-    stored = pa.concat_tables(corpus.pages(known, records["ordinal"].to_numpy())).to_pylist()
-    for old, given in zip(stored, records.select(names).to_pylist(), strict=True):
+    positions = records["ordinal"].to_numpy()
+    stored = pa.concat_tables(corpus.pages(known, positions)).to_pylist()
+    for at, old, given in zip(positions, stored, records.select(names).to_pylist(), strict=True):
         if change := _difference(old, given):
-            yield {**change, "id": old["id"]}
+            yield int(at), change
 
 
 def _difference(old: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,13 +2,14 @@
 
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import parquet
 
 from citedyn.cypher import cypher
@@ -34,7 +35,9 @@ def try_bulk_import(store: Store, staged: Staged, record: dict[str, Any]) -> boo
     server = store.server
     if server is None or record["citations"] < BULK_CITATIONS:
         return False
-    if any(_NOT_IN_A_HEADER.search(column.name) for column in _own_columns(staged)):
+    if not _fits_a_header(parquet.read_schema(staged.publications).names):
+        return False
+    if _has_empty_lists(staged):  # the import would drop them
         return False
     with server.exclusive():
         written = _logged_bytes(server)
@@ -59,6 +62,23 @@ def keep_unresolved(staged: Staged, models: Path, record: Mapping[str, Any]) -> 
     if staged.unresolved:
         (models / record["label"]).mkdir(parents=True, exist_ok=True)
         shutil.copyfile(staged.unresolved, models / record["label"] / record["unresolved_file"])
+
+
+def _fits_a_header(names: list[str]) -> bool:
+    """DuckDB, which writes it, would rename one of two names that differ only in case."""
+    are_distinct = len({name.lower() for name in names}) == len(names)
+    return are_distinct and not any(map(_NOT_IN_A_HEADER.search, names))
+
+
+def _has_empty_lists(staged: Staged) -> bool:
+    names = [column.name for column in _own_columns(staged) if pa.types.is_list(column.type)]
+    lists = (column for batch in _batches(staged, names) for column in batch.columns)
+    return any(pc.min(pc.list_value_length(column)).as_py() == 0 for column in lists)
+
+
+def _batches(staged: Staged, names: list[str]) -> Iterator[pa.RecordBatch]:
+    with parquet.ParquetFile(staged.publications) as file:
+        yield from file.iter_batches(columns=names) if names else ()
 
 
 def _own_columns(staged: Staged) -> list[pa.Field]:

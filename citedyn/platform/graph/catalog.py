@@ -30,14 +30,15 @@ def list_corpora(store: Store, wait_for: str | None = None) -> list[StoredCorpus
             or not is_locked(store, corpus.name)
         )
     }
+    incoming = {corpus.name for corpus in corpora if corpus.record["state"] == "publishing"}
     for name in sorted(unsettled):
         try:
             with lock(store, name):
                 settle(store, name, announce=True)
         except CitedynError as error:
-            if name == wait_for:
+            if name == wait_for and name in incoming:
                 raise
-            notify(f"Could not clear up {name}: {error}")  # other corpora must stay usable
+            notify(f"Could not clear up {name}: {error}")  # what is ready must stay usable
     corpora = all_corpora(store) if unsettled else corpora
     return [corpus for corpus in corpora if corpus.record["state"] == "ready"]
 

@@ -20,12 +20,15 @@ from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.results import COMPLETE
 from citedyn.progress import caveat
 
+_ROWS_LOOKED_AT = 1000  # for whole nodes, which bring every property with them
+
 
 def read_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataFrame:
-    """The nodes keep a value that is out of date, so a query that names one is told."""
+    """The nodes keep a value that is out of date, so a query that reads one is told."""
     corpora = list_corpora(store)  # a killed load is cleared up before it can be seen
     rows = run_free_query(store, text, parameters, write=False)
-    named = {*re.findall(r"\.`?(\w+)", text), *map(str, parameters.values())} & {*DERIVED}
+    words = {*re.findall(r"[.'\"]`?(\w+)", text), *map(str, parameters.values())}
+    named = words.union(*map(_keys, rows.head(_ROWS_LOOKED_AT).to_numpy().flat)) & {*DERIVED}
     chosen = [c for c in corpora if c.name in (*parameters.values(), *re.split("['\"]", text))]
     for stored in (chosen or corpora) if named else ():
         results = CypherQueries(stored).results.published.values()
@@ -70,3 +73,9 @@ def _check_edited(store: Store, marks: dict[str, str]) -> None:
     for stored in list_corpora(store):
         if marks.get(stored.label, stored.mark) != stored.mark:
             recheck(stored, stored.record["finished"])
+
+
+def _keys(value: Any) -> set[str]:
+    if isinstance(value, list):
+        return set().union(*map(_keys, value))
+    return set(value) if isinstance(value, dict) else set()

@@ -97,6 +97,13 @@ def refresh(stored: StoredCorpus) -> Pulled:
     return pulled
 
 
+def confirm(stored: StoredCorpus, fingerprint: str) -> None:
+    """Raise if the corpus has been edited since its mark."""
+    latest = stored.reread()
+    if latest.mark != stored.mark and pull(latest).check.fingerprint != fingerprint:
+        raise stored.changed()
+
+
 def recall(stored: StoredCorpus) -> Check | None:
     """The last check, which still holds if its mark is the store's."""
     try:

@@ -76,7 +76,8 @@ class CypherQueries(Queries):
         if self._pulled:
             return self._pulled.results
         results = StoredResults(self.stored)
-        results.judge(decode_results(check.results), check.fingerprint)
+        listed = self.stored.record.get("results", check.results)  # format 1 lists none
+        results.judge(decode_results(listed), check.fingerprint)
         return results
 
     def fingerprint(self, column: str | None = None) -> str:
@@ -102,6 +103,8 @@ class CypherQueries(Queries):
         if not (rows := self.stored.rows("show", id=id_)):
             raise unknown_id(self.name, id_)
         values = plain(rows[0]["publication"])
+        # The driver's points and durations are tuples. They are text, as in an export.
+        values |= {name: str(value) for name, value in values.items() if isinstance(value, tuple)}
         own = dict.fromkeys([*loaded_columns(self.stored), *sorted({*values} - {*OUR_PROPERTIES})])
         names = [*STANDARD.names, *own, *self.shown_properties()]
         return to_frame(names, [[values.get(name) for name in names]])
@@ -190,7 +193,9 @@ class CypherQueries(Queries):
         if not self.stored.store.gds_version:
             return ArrayQueries(self.corpus).structure()
         with progress("Finding PageRank, components and communities"):
-            return gds_structure(self.stored, self.pulled.keys.nodes)
+            structure = gds_structure(self.stored, self.pulled.keys.nodes)
+        freshness.confirm(self.stored, self.fingerprint())  # GDS read the graph for itself
+        return structure
 
     def _components(self, origin: str | None) -> dict[str, int]:
         if self.stored.store.gds_version:
@@ -202,7 +207,8 @@ class CypherQueries(Queries):
 def held(name: str, store: Store | None = None) -> Iterator[CypherQueries]:
     """A corpus to publish to, with its `Corpus` node up to date. Other writers wait."""
     with hold_corpus(name, store) as stored:
-        yield CypherQueries(stored, freshness.refresh(stored))
+        pulled = freshness.refresh(stored)
+        yield CypherQueries(stored.reread(), pulled)
 
 
 def _lucene_queries(words: list[str], stems: list[str]) -> list[str]:

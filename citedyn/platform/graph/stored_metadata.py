@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from types import NoneType
 
 import numpy as np
 import pyarrow as pa
@@ -74,8 +75,11 @@ class StoredMetadata(Metadata):
 
     def _column(self, name: str, kind: pa.DataType, values: list[object]) -> pa.Array:
         try:
-            return pa.array(values, kind) if name in OUR_PROPERTIES else as_column(values, kind)
-        except (pa.ArrowException, TypeError) as error:
+            is_as_loaded = name in STANDARD.names and {*map(type, values)} <= {str, NoneType}
+            if name in DERIVED or (is_as_loaded and pa.types.is_string(kind)):
+                return pa.array(values, kind)
+            return as_column(values, kind)
+        except (pa.ArrowException, TypeError, ValueError) as error:
             raise CitedynError(
                 f"{name} in {self.stored.name} was edited to a value of another type ({error}). "
                 "Set it right with `citedyn query --write`."

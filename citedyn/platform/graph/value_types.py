@@ -44,16 +44,20 @@ def arrow_type(cypher_types: Iterable[str]) -> pa.DataType:
 
 
 def as_column(values: list[Any], kind: pa.DataType) -> pa.Array:
-    """The driver's values of a user's column."""
+    """The driver's values of a column that a user may have set. NaN is a missing value."""
 
     def convert(value: Any, kind: pa.DataType) -> Any:
-        if value is None or isinstance(value, str):
-            return value
         if pa.types.is_list(kind):
-            return [convert(item, kind.value_type) for item in value]
+            items = value if type(value) in (list, bytes, bytearray) else [value]
+            return [convert(item, kind.value_type) for item in items]
+        if isinstance(value, str):
+            return value
+        if pa.types.is_floating(kind):
+            return float(value)
         if pa.types.is_string(kind):
             is_plain = type(value) in (list, bool)
             return json.dumps(value, ensure_ascii=False, default=str) if is_plain else str(value)
         return value.to_native() if hasattr(value, "to_native") else value
 
-    return pa.array([convert(value, kind) for value in values], kind, from_pandas=True)
+    # Within a list NaN stays, since Neo4j stores no list with a gap.
+    return pa.array([None if v is None or v != v else convert(v, kind) for v in values], kind)
