@@ -9,6 +9,7 @@ import sys
 RUNS = {
     "pipeline": [[]],
     "loading": [[]],
+    "adding": [[]],
     "statistics": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],
     "ltcm": [[]],

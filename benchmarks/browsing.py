@@ -15,7 +15,7 @@ import pandas as pd
 
 import citedyn
 from benchmarks.harness import seconds
-from citedyn.api.browsing import explorer_app
+from citedyn.platform.views.explorer.app import create_app
 
 TARGET = 2
 _SAMPLE = """
@@ -38,7 +38,7 @@ def requests(corpus: str, count: int) -> list[tuple[str, str, str, dict[str, str
 
 def compare(small: str, large: str, sample: int = 100) -> None:
     print(citedyn.corpora().set_index("name").loc[[small, large]].to_string(), end="\n\n")
-    client = explorer_app().test_client()
+    client = create_app().test_client()
 
     def get(corpus: str, view: str, query: dict[str, str]) -> str:
         response = client.get(f"/corpus/{corpus}/{view}", query_string=query)

@@ -22,6 +22,7 @@ import psutil
 from benchmarks.generated import generate
 from benchmarks.releases import describe, write_cap, write_patentsview
 from citedyn.loaders.staging import loader, stage
+from citedyn.platform.coverage import NOTHING_STATED
 from citedyn.platform.graph.bulk_import import write_import_files
 from citedyn.platform.graph.catalog import settle
 from citedyn.platform.graph.ingest import _describe
@@ -71,7 +72,8 @@ def load(layout: str, files: Path, *options: str) -> dict:
 def bare_import(store: Store, layout: str, files: Path) -> dict[str, float]:
     """The same import and indexes as a load, timed from CSV files that are ready."""
     with stage(layout, [files]) as staged, store.server.rebuilding() as spare:
-        record = _describe(staged, "bare", loader(layout).SYSTEM, layout)
+        record = {"name": "bare", "system": loader(layout).SYSTEM, "origin": layout}
+        record |= _describe(staged, NOTHING_STATED, None)
         arguments = write_import_files(spare, staged, record)
         started = time.perf_counter()
         store.server.installation.admin(spare, *arguments)

@@ -2,69 +2,68 @@
 
     python -m benchmarks.movement CORPUS
 
-The corpus must have a CCM fit. Its embeddings are written again, unchanged.
+The corpus must have a CCM fit. Its embeddings are written again, as good as unchanged. Both ways of
+reading take the best of equally many runs, and both ways of writing run once.
 """
 
 import sys
 
 import numpy as np
-from citedyn.platform.graph.schema import EMBEDDING
 
 import citedyn
-from benchmarks.harness import seconds
-from citedyn.api.fitting import fitted
-from citedyn.platform.graph.catalog import hold_corpus
-from citedyn.platform.graph.pull import Pulled, pull, pull_edges
-from citedyn.platform.graph.writeback import rewriting, write_properties
+from benchmarks.harness import RUNS, seconds
+from citedyn.platform.analysis.fitting import KnowledgeSpace, knowledge_space
+from citedyn.platform.analysis.schema import EMBEDDING
+from citedyn.platform.graph.freshness import pull
+from citedyn.platform.graph.pull import pull_edges
+from citedyn.platform.graph.queries import held
+from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.writeback import write_properties
 
 LEAST_BASELINE_NODES = 50_000
 RECALL_QUERIES = 200
 
 
 def compare(corpus: str) -> dict[str, float]:
-    with hold_corpus(corpus) as stored:
-        pulled = pull(stored)
-        vectors = fitted(pulled, "ccm").arrays[EMBEDDING]
-        edges, size = pulled.corpus.citation_count, pulled.corpus.size
+    with held(corpus) as queries:
+        stored, nodes = queries.stored, queries.pulled.keys.nodes
+        space = knowledge_space(queries.corpus)
+        edges, size = len(queries.corpus.citing), len(space.vectors)
         part = min(size, max(size // 10, LEAST_BASELINE_NODES))
         figures = {
-            "edges/s, pulled": edges / seconds(lambda: pull_edges(stored, pulled.nodes), 2),
-            "edges/s, with nodes and sorting": edges / seconds(lambda: pull(stored)),
-            "edges/s, a record each": _record_rate(pulled, edges * part // size),
-            "embeddings/s, lists and default index": _list_rate(pulled, vectors[:part]),
+            "edges/s, pulled": edges / seconds(lambda: pull_edges(stored, nodes), RUNS),
+            "edges/s, with nodes and sorting": edges / seconds(lambda: pull(stored), RUNS),
+            "edges/s, a record each": _record_rate(stored, edges * part // size),
+            "embeddings/s, lists and default index": _list_rate(stored, space.vectors[:part]),
         }
-        with rewriting(stored, [EMBEDDING]):
-            figures["embeddings/s, written and indexed"] = size / seconds(
-                lambda: _write_afresh(pulled, vectors)
-            )
+        # Neo4j skips a value that has not changed, so each is moved by one unit in the last place.
+        moved = space.selection.spread({EMBEDDING: np.nextafter(space.vectors, 0)})
+        figures["embeddings/s, written and indexed"] = size / seconds(
+            lambda: write_properties(stored, nodes, moved)
+        )
     figures["pull ratio"] = figures["edges/s, pulled"] / figures["edges/s, a record each"]
     figures["write ratio"] = (
         figures["embeddings/s, written and indexed"]
         / figures["embeddings/s, lists and default index"]
     )
-    figures["recall of the ten nearest"] = _recall(pulled, vectors)
+    figures["recall of the ten nearest"] = _recall(corpus, space)
     return figures
 
 
-def _write_afresh(pulled: Pulled, vectors: np.ndarray) -> None:
-    # Neo4j skips a value that has not changed, so each is moved by one unit in the last place.
-    write_properties(pulled.stored, pulled.nodes, {EMBEDDING: np.nextafter(vectors, 0)})
-
-
-def _record_rate(pulled: Pulled, edges: int) -> float:
-    label, store = pulled.stored.label, pulled.stored.store
+def _record_rate(stored: StoredCorpus, edges: int) -> float:
+    label, store = stored.label, stored.store
     text = f"MATCH (a:{label})-[:CITES]->(b) RETURN id(a) AS a, id(b) AS b LIMIT $edges"
 
     def read() -> None:
         with store.driver.session(database=store.database) as session:
             np.array([(record["a"], record["b"]) for record in session.run(text, edges=edges)])
 
-    return edges / seconds(read)
+    return edges / seconds(read, RUNS)
 
 
-def _list_rate(pulled: Pulled, vectors: np.ndarray) -> float:
+def _list_rate(stored: StoredCorpus, vectors: np.ndarray) -> float:
     """On nodes of its own, which are removed afterwards."""
-    store = pulled.stored.store
+    store = stored.store
     create = "UNWIND range(1, $count) AS _ CREATE (n:CitedynBaseline) RETURN collect(id(n)) AS ids"
     nodes = store.write(create, count=len(vectors))[0]["ids"]
 
@@ -81,7 +80,7 @@ def _list_rate(pulled: Pulled, vectors: np.ndarray) -> float:
                OPTIONS {indexConfig: {`vector.dimensions`: $dimensions}}""",
             dimensions=vectors.shape[1],
         )
-        pulled.stored.await_index("citedyn_baseline")
+        stored.await_index("citedyn_baseline")
 
     try:
         return len(vectors) / seconds(write)
@@ -90,13 +89,14 @@ def _list_rate(pulled: Pulled, vectors: np.ndarray) -> float:
         store.run("MATCH (n:CitedynBaseline) CALL (n) { DELETE n } IN TRANSACTIONS")
 
 
-def _recall(pulled: Pulled, vectors: np.ndarray) -> float:
+def _recall(corpus: str, space: KnowledgeSpace) -> float:
     """A result counts if it is as near as the true tenth, so that ties do not count against it."""
-    sample = np.random.default_rng(0).choice(len(vectors), RECALL_QUERIES, replace=False)
+    rows, vectors = np.flatnonzero(space.placed), space.vectors[space.placed]
+    sample = np.random.default_rng(0).choice(len(rows), RECALL_QUERIES, replace=False)
     hits = 0
-    for position, id_ in zip(sample, pulled.describe(sample)["id"], strict=True):
+    for position, id_ in zip(sample, space.selection.describe(rows[sample])["id"], strict=True):
         tenth = np.partition(vectors @ vectors[position], -11)[-11]
-        hits += (citedyn.similar(pulled.stored.name, id_)["similarity"] >= tenth - 1e-6).sum()
+        hits += (citedyn.similar(corpus, id_)["similarity"] >= tenth - 1e-6).sum()
     return hits / (10 * RECALL_QUERIES)
 
 

@@ -1,23 +1,25 @@
 """Beauty and disruption for every publication, against pySciSci on the same graph.
 
-Beauty is the Cypher pass of `stats`, which also gives degrees, yearly counts and awakening years.
-Disruption has a five-year window on both sides. Neither side writes results back. pySciSci starts
-from tables in memory, as our disruption does from the pulled edges; the time with the pull is
-printed too. Both sides run equally often: first is set against first, and best against best.
+Both sides start from the citations in memory, and count them by year for beauty. Disruption has a
+five-year window on both sides. Neither side writes results back. Our time with the pull from the
+store is printed too. Both run equally often: first is set against first, and best against best.
 """
 
 import argparse
 
 import pandas as pd
-from citedyn.platform.stats.census import take_census
-from citedyn.platform.stats.disruption import disruption
 
 import citedyn
 from benchmarks.corpora import FILES
 from benchmarks.harness import RUNS, scratch_store, timings
 from benchmarks.peers import run_pyscisci
-from citedyn.platform.graph.catalog import hold_corpus
-from citedyn.platform.graph.pull import pull
+from citedyn.api.access import corpus_of
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.network import Network
+from citedyn.platform.selection import Selection
+from citedyn.platform.stats.measures.beauty import beauty
+from citedyn.platform.stats.measures.disruption import disruption
+from citedyn.platform.stats.yearly import YearlyCitations
 
 TARGET = 10
 PEER = """
@@ -28,14 +30,18 @@ from pyscisci.methods.sleepingbeauty import compute_sleepingbeauty
 
 warnings.simplefilter("ignore")
 edges = pd.read_parquet(sys.argv[1])
-yearly = edges.groupby(["CitedPublicationId", "CitingYear"]).size().reset_index(name="Count")
+yearly = lambda: edges.groupby(["CitedPublicationId", "CitingYear"]).size().reset_index(name="N")
 jobs = {
-    "beauty": lambda: compute_sleepingbeauty(yearly, "CitedPublicationId", "Count", "CitingYear"),
+    "beauty": lambda: compute_sleepingbeauty(yearly(), "CitedPublicationId", "N", "CitingYear"),
     "disruption": lambda: disruption_index(edges, cite_window=[0, 5]),
 }
 runs = {"repeat": int(sys.argv[2]), "number": 1, "setup": "gc.enable()", "globals": {"gc": gc}}
 print(json.dumps({name: timeit.repeat(job, **runs) for name, job in jobs.items()}))
 """
+
+
+def _network(corpus: Corpus) -> Network:
+    return Selection.of(corpus).network
 
 
 def main() -> None:
@@ -44,14 +50,14 @@ def main() -> None:
     name = parser.parse_args().corpus
     with scratch_store() as folder:
         citedyn.load("table", *FILES[name], corpus=name)
-        with hold_corpus(name) as stored:
-            pulled = pull(stored)
-            corpus = pulled.corpus
-            ours = {
-                "beauty": timings(lambda: take_census(pulled), RUNS),
-                "disruption": timings(lambda: disruption(corpus), RUNS),
-            }
-            with_pull = timings(lambda: disruption(pull(stored).corpus), RUNS)
+        whole = corpus_of(name)
+        # Each run has a network of its own, so none finds what an earlier one has cached.
+        ours = {
+            "beauty": timings(lambda: beauty(YearlyCitations.of(_network(whole))), RUNS),
+            "disruption": timings(lambda: disruption(_network(whole)), RUNS),
+        }
+        with_pull = timings(lambda: disruption(_network(corpus_of(name))), RUNS)
+        corpus = _network(whole)
         edges = {
             "CitingPublicationId": corpus.citing,
             "CitedPublicationId": corpus.cited,
