@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import citedyn
 from citedyn.platform.graph.managed.server import ManagedServer
 
 
@@ -34,3 +35,12 @@ def fresh_server(tmp_path, monkeypatch):
     server = ManagedServer(home.resolve())
     yield server
     server.stop()
+
+
+@pytest.fixture
+def dropped(name):
+    """The name of a corpus that goes when the test ends, since `query --write` checks them all."""
+    yield name
+    for left in citedyn.corpora()["name"]:
+        if left.startswith(name):
+            citedyn.drop(left)

@@ -19,7 +19,7 @@ from citedyn.platform.graph.stored import StoredCorpus
 
 @contextmanager
 def after_query(query, action):
-    """Call `action` once, just after the named query has committed."""
+    """Call `action` once, just after the named query. Within `atomically` it is not committed."""
     pending = [action]
 
     def wrap(method):

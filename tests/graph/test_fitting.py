@@ -7,9 +7,10 @@ import pytest
 
 import citedyn
 from citedyn import CitedynError
-from citedyn.api.fitting import fitted
+from citedyn.api.access import corpus_of
+from citedyn.platform.analysis.fitting import fitted
 from citedyn.platform.graph.catalog import find_corpus
-from citedyn.platform.graph.pull import pull
+from citedyn.platform.selection import Selection
 from tests.graph.faults import after_query, kill_server, signalled
 
 
@@ -50,7 +51,7 @@ def test_an_excluded_publication_keeps_no_value_of_an_earlier_fit(corpus):
 
 
 @pytest.mark.parametrize(
-    ("query", "signal"), [("store/begin_fit", "SIGINT"), ("store/write_embeddings", "SIGKILL")]
+    ("query", "signal"), [("store/record", "SIGINT"), ("store/write_embeddings", "SIGKILL")]
 )
 def test_an_interrupted_write_back_resumes_without_training(corpus, query, signal):
     citedyn.fit(corpus, "ccm", seed=1)
@@ -66,10 +67,11 @@ def test_an_interrupted_write_back_resumes_without_training(corpus, query, signa
 
 
 def test_a_server_killed_during_a_fit_or_statistics_leaves_them_unfinished(corpus):
-    with after_query("store/begin_fit", kill_server), pytest.raises(CitedynError, match="again"):
+    citedyn.fit(corpus, "ltcm")  # so that the next record is that of a result
+    with after_query("store/record", kill_server), pytest.raises(CitedynError, match="again"):
         citedyn.fit(corpus, "ltcm")
     assert states(corpus) == ["writing"]
-    with after_query("store/set_finished", kill_server), pytest.raises(CitedynError, match="again"):
+    with after_query("store/record", kill_server), pytest.raises(CitedynError, match="again"):
         citedyn.stats(corpus)
     assert not {"beauty", "ltcm_mu"} & set(citedyn.export(corpus))
     assert citedyn.fit(corpus, "ltcm")["resumed"]
@@ -79,7 +81,7 @@ def test_a_server_killed_during_a_fit_or_statistics_leaves_them_unfinished(corpu
 
 def test_interrupted_statistics_count_as_missing(corpus):
     citedyn.stats(corpus)
-    assert "Interrupted" in signalled("store/set_finished", "SIGINT", "stats", corpus).stderr
+    assert "Interrupted" in signalled("store/record", "SIGINT", "stats", corpus).stderr
     with pytest.raises(CitedynError, match="citedyn stats"):
         citedyn.top(corpus, "beauty")
 
@@ -92,14 +94,15 @@ def test_a_replaced_corpus_shows_no_older_fit(corpus, tables):
     assert "ltcm_mu" not in citedyn.show(corpus, "p00001")
 
 
-def test_a_damaged_model_file_is_fitted_again_and_a_newer_one_is_kept(corpus, capsys):
+def test_a_damaged_model_file_is_fitted_again_and_a_newer_one_is_kept(corpus):
     citedyn.fit(corpus, "ltcm")
-    pulled = pull(find_corpus(corpus))
-    original = fitted(pulled, "ltcm")
-    (path,) = pulled.stored.folder.glob("ltcm-*")
+    pulled = Selection.of(corpus_of(corpus))
+    original = fitted(pulled, "ltcm").model
+    (path,) = find_corpus(corpus).folder.glob("ltcm-*")
     path.write_bytes(path.read_bytes()[:500])
-    assert np.array_equal(fitted(pulled, "ltcm").arrays["ltcm_mu"], original.arrays["ltcm_mu"])
-    assert f"{path} is damaged" in capsys.readouterr().err
+    with pytest.warns(match=f"{path.name} is damaged"):
+        again = fitted(pulled, "ltcm").model
+    assert np.array_equal(again.arrays["ltcm_mu"], original.arrays["ltcm_mu"])
 
     np.savez(path, **{"header.json": np.array(json.dumps({"format": 99}))})
     with pytest.raises(CitedynError, match="Upgrade citedyn"):
@@ -115,5 +118,5 @@ def test_an_edit_outdates_results(corpus):
     citedyn.fit(corpus, "ltcm")
     edit = "MATCH (p:Publication {corpus: $corpus, id: 'p00003'}) DETACH DELETE p"
     citedyn.query(edit, {"corpus": corpus}, write=True)
-    assert (states(corpus), find_corpus(corpus).size) == (["outdated"], 199)
+    assert (states(corpus), find_corpus(corpus).record["publications"]) == (["outdated"], 199)
     assert "ltcm_mu" not in citedyn.export(corpus)

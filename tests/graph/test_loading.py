@@ -10,7 +10,8 @@ import pytest
 import citedyn
 from citedyn import CitedynError
 from citedyn.platform.graph.catalog import find_corpus, hold_corpus
-from citedyn.platform.graph.pull import pull, unpack
+from citedyn.platform.graph.pull import unpack
+from citedyn.platform.selection import Selection
 from tests.graph.faults import after_query, kill_server, signalled
 
 
@@ -47,7 +48,7 @@ def test_a_killed_replace_leaves_one_whole_corpus(tables, name, query, stop, exp
     assert done.returncode != 0 and "Traceback" not in done.stderr
     assert stop == "SIGKILL" or "Interrupted" in done.stderr
     assert (visible(name), strays()) == (expected, 0)
-    assert find_corpus(name).size == expected[0]
+    assert find_corpus(name).record["publications"] == expected[0]
 
 
 def test_a_killed_first_load_shows_nothing_and_can_be_repeated(tables, name):
@@ -147,10 +148,10 @@ def test_a_newer_store_format_is_refused(tables, name):
 def test_pull_orders_by_time_and_leaves_out_what_has_no_place_in_it(load_graph, name):
     years = {"late": 2001, "b": 2000, "a": 2000, "undated": None, "artefact": 1999}
     edges = [("late", "b"), ("b", "a"), ("a", "late"), ("undated", "a"), ("late", "artefact")]
-    pulled = pull(find_corpus(load_graph(name, years, edges)), exclude=["artefact"])
+    pulled = Selection.of(citedyn.pull(load_graph(name, years, edges)), exclude=["artefact"])
     assert list(pulled.describe()["id"]) == ["a", "b", "late"]
-    assert (list(pulled.corpus.citing), list(pulled.corpus.cited)) == ([1, 2], [0, 1])
-    assert len(pulled.others) == 2
+    assert (list(pulled.network.citing), list(pulled.network.cited)) == ([1, 2], [0, 1])
+    assert len(pulled.corpus) == 5
 
 
 def test_edge_packing_is_exact_for_large_ids():

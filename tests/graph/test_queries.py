@@ -175,6 +175,7 @@ def test_similar_finds_the_true_nearest(scotus, vis):
     citedyn.fit(vis, "ccm")
     citedyn.fit(scotus, "ccm")
     table = citedyn.export(scotus)
+    table = table[table["ccm_placed"].astype(bool)]
     vectors, ids = np.stack(table["ccm_embedding"]), table["id"].to_numpy()
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-4)
     assert (table["ccm_fitness"] > 0).all()

@@ -138,7 +138,7 @@ def test_an_unusable_java_is_explained(refusal, tmp_path):
     assert "is not Java 17 or later" in message
 
 
-def test_the_main_job_on_a_users_own_server_without_gds(fresh_server, tables, monkeypatch, capsys):
+def test_the_main_job_on_a_users_own_server_without_gds(fresh_server, tables, monkeypatch):
     """The server is a managed one without its plugins, reached as any other would be."""
     configure, command = Installation.configure, Installation._java_command
 
@@ -157,9 +157,8 @@ def test_the_main_job_on_a_users_own_server_without_gds(fresh_server, tables, mo
     citedyn.load("table", *tables(200), corpus="theirs")
     citedyn.stats("theirs")
     citedyn.fit("theirs", "ccm")
-    assert "pagerank" in capsys.readouterr().err.lower()
     columns = set(citedyn.export("theirs"))
-    assert {"beauty", "disruption", "ccm_fitness"} <= columns and "pagerank" not in columns
+    assert {"beauty", "disruption", "ccm_fitness", "pagerank", "community"} <= columns
     assert len(citedyn.similar("theirs", "p00050")) == 10
     with pytest.raises(CitedynError, match="does not stop your own server"):
         citedyn.db_stop()
