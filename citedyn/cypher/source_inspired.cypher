@@ -8,4 +8,4 @@ WHERE $depth IS NULL OR depth <= $depth
 MATCH (via)<-[s:HAS_SOURCE WHERE s.origin IN $origins]-(n:Publication {corpus: $corpus})
 RETURN n.id AS id, n.title AS title, coalesce(n.year, n.traced_year) AS year, depth,
        via.id AS via, s.origin AS origin, s.score AS score
-ORDER BY depth, via, origin = 'predicted', score DESC, id
+ORDER BY depth, via, origin = 'predicted', score DESC, id, origin

@@ -106,7 +106,7 @@ def test_styles_follow_what_the_store_holds(made, analysed):
 def test_a_colour_that_cannot_be_had_is_refused(bare):
     with pytest.raises(MissingStepError, match="citedyn stats 'browse bare'"):
         perspective([queries_of(bare)], "beauty")
-    with pytest.raises(CitedynError, match="Choose from: .*ccm_fitness"):
+    with pytest.raises(CitedynError, match=r"Choose from: .*ccm_fitness"):
         perspective([], "title")
 
 

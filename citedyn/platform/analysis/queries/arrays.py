@@ -70,7 +70,10 @@ class ArrayQueries(Queries):
     def search(self, text: str, limit: int) -> pd.DataFrame:
         scores = relevance(self.corpus, text, self.listed)
         scores *= np.log(10 + self.corpus.citation_counts)
-        return self._describe(_best(scores, scores > 0, limit), [*NAMING, "citations"])
+        found = np.flatnonzero(scores > 0)
+        found = found[pc.array_sort_indices(self.corpus.ids.take(found))]  # ties go by id
+        best = found[np.argsort(-scores[found], kind="stable")[:limit]]
+        return self._describe(best, [*NAMING, "citations"])
 
     def neighbours(
         self, ids: list[str], seen: list[str], direction: str, years: Period, limit: int

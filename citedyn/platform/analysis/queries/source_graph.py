@@ -18,6 +18,7 @@ def lineage(
     steps = _steps(corpus, id_, inspired, depth, origins)
     found = _named(corpus, steps).assign(is_predicted=lambda rows: rows["origin"] == "predicted")
     order = {"depth": True, "via": True, "is_predicted": True, "score": False, "id": True}
+    order["origin"] = True  # a link may be both annotated and the rule's
     found = found.sort_values([*order], ascending=[*order.values()], na_position="first")
     return found.drop(columns="is_predicted").reset_index(drop=True)
 

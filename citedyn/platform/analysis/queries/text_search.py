@@ -27,7 +27,8 @@ def relevance(corpus: Corpus, text: str, listed: np.ndarray) -> np.ndarray:
         if found.any():
             lengths = np.bincount(owners, minlength=len(corpus))
             norm = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / lengths.mean()
-            scores = found / (1 + _SATURATION * norm)
+            # Lucene gives every match of a prefix the same score.
+            scores = found / (1.0 if matches is pc.starts_with else 1 + _SATURATION * norm)
             break
     scores[listed & np.asarray(pc.equal(corpus.ids, text.strip()))] = _ID_SCORE
     return scores
