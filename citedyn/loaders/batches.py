@@ -35,7 +35,7 @@ OPTIONAL_COLUMNS = {
     "countries": _LIST,
 }
 # These only serve to match references. `page` is the first page, or else the article number.
-MATCHING_COLUMNS = dict.fromkeys(("volume", "page", "venue_abbreviation"), pa.string())
+MATCHING_COLUMNS = dict.fromkeys(("volume", "page", "last_page", "venue_abbreviation"), pa.string())
 _NAMES = {"key": pa.string(), "name": pa.string(), "rank": pa.int32()}
 
 # Any column but the ids may be left out, and numbers may be given for text. `year` and `date` are
@@ -50,8 +50,7 @@ COLUMNS: dict[Kind, dict[str, pa.DataType]] = {
     # What is known of an id from those that cite it. It is used if no publication has the id, and
     # if `cited_by`, where given, is a publication that is kept.
     "fallbacks": _DESCRIPTION | {"cited_by": pa.string()},
-    # `cited_year` is the year or date that the citation gives for its target, as a check.
-    "citations": dict.fromkeys(("citing", "cited", "cited_year"), pa.string()),
+    "citations": {"citing": pa.string(), "cited": pa.string()},
     # What is cited, as the source describes it: the `text` as written, and its parts. `ids` are
     # DOIs or other ids, and `author` is the first.
     "references": {"citing": pa.string(), "text": pa.string(), "ids": _LIST}

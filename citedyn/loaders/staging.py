@@ -12,10 +12,10 @@ import pyarrow as pa
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.cleaning.citations import stage_citations, stage_sources
+from citedyn.loaders.cleaning.likely_duplicates import report_likely_duplicates
 from citedyn.loaders.cleaning.publications import stage_publications
 from citedyn.loaders.cleaning.refusals import reason_to_refuse
 from citedyn.loaders.cleaning.spool import Spool
-from citedyn.loaders.cleaning.suspects import report_contradicted_dates, report_likely_duplicates
 from citedyn.loaders.cleaning.unresolved import (
     count_linked,
     gather_earlier,
@@ -112,7 +112,6 @@ def stage_batches(
                 earlier = gather_earlier(spool, base.unresolved if base else None)
                 described = match_references(spool, earlier, bool(part))
                 matches = stage_citations(spool, years.by_ordinal, citations, sliced=bool(part))
-                report_contradicted_dates(spool)
             dated = years.staged[years.staged > 0]
             report.facts |= {
                 "publications": len(years.staged),

@@ -46,7 +46,6 @@ class Spool:
         self.sizes: Counter[str] = Counter()
         self.own: dict[str, OwnColumn] = {}  # by their keys in `raw_publications`
         self.filled: set[str] = set()  # the optional and matching columns that have a value
-        self.dates_targets = False  # whether any citation has a `cited_year`
 
     def fill(self, batches: Iterable[Batch]) -> None:
         paths = {kind: self.folder / f"raw_{kind}.parquet" for kind in COLUMNS}
@@ -109,9 +108,6 @@ class Spool:
         rows = self.report.leave_out("malformed_rows", file, rows, unusable, *ids)
         if kind == "references":
             rows = with_columns(rows, year=parse_dates(rows["year"])[0])
-        elif kind == "citations":
-            rows = with_columns(rows, cited_year=parse_dates(rows["cited_year"])[0])
-            self.dates_targets |= rows["cited_year"].null_count < len(rows)
         elif "year" in columns:
             year, date = year_and_date(rows["year"], rows["date"])
             if kind == "publications":
@@ -136,7 +132,7 @@ class Spool:
 
 
 def _schema(kind: Kind) -> pa.Schema:
-    parsed = {name: pa.int32() for name in ("year", "cited_year") if name in COLUMNS[kind]}
+    parsed = {"year": pa.int32()} if "year" in COLUMNS[kind] else {}
     return pa.schema(COLUMNS[kind] | parsed | {"place": pa.int64()})
 
 

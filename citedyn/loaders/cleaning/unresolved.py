@@ -11,7 +11,7 @@ from citedyn.platform.staged import UNRESOLVED
 
 EARLIER_REFERENCES = Path("the references of earlier loads")
 DESCRIPTION = ("text", "ids", "author", "year", "venue", "volume", "page", "title")
-_PROFILE = "doi, author, year, venue, venue_abbreviation, volume, page, title"
+_PROFILE = "doi, author, year, venue, venue_abbreviation, volume, page, last_page, title"
 
 
 class Earlier(NamedTuple):

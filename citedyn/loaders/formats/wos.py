@@ -66,8 +66,7 @@ def _records(path: Path, encoding: str, name: Path, report: Report) -> Iterator[
 def _publication(record: Record) -> dict[str, Any]:
     row, fields = record
     text = {tag: " ".join(value.split()) for tag, value in fields.items() if tag not in LISTS}
-    authors = _lines(fields.get("AF") or fields.get("AU", ""))
-    authors = [name for name in authors if name != "[Anonymous]"] or _lines(fields.get("CA", ""))
+    authors = _authors(fields)
     institutions, countries = institutions_and_countries(_lines(fields.get("C1", "")))
     year, day = text.get("PY"), text.get("PD", "")
     if year and day and year not in day:
@@ -91,12 +90,21 @@ def _publication(record: Record) -> dict[str, Any]:
         "countries": countries,
         "volume": text.get("VL"),
         "page": text.get("BP") or text.get("AR"),
+        "last_page": text.get("EP"),
         "venue_abbreviation": text.get("J9") or text.get("JI"),
     }
 
 
 def _lines(field: str) -> list[str]:
     return [item for line in field.split("\n") if (item := line.strip())]
+
+
+def _authors(fields: dict[str, str]) -> list[str]:
+    """Full names, unless one lacks the comma that tells which is the surname, as "Wang Ying"."""
+    short, full = _lines(fields.get("AU", "")), _lines(fields.get("AF", ""))
+    if len(short) == len(full):
+        full = [name if "," in name else other for name, other in zip(full, short, strict=True)]
+    return [name for name in full or short if name != "[Anonymous]"] or _lines(fields.get("CA", ""))
 
 
 def _orcids(authors: list[str], field: str) -> list[str] | None:

@@ -32,6 +32,7 @@ NAMES = {
     "EA": ("Early Access Date",),
     "VL": ("Volume",),
     "BP": ("Pages", "Start Page"),
+    "EP": ("End Page",),
     "AR": ("Article-Number",),
     "DI": ("DOI",),
     "CR": ("Cited-References",),
@@ -92,7 +93,7 @@ def bibtex_records(text: IO[str], name: Path, report: Report) -> Iterator[Record
         record.setdefault("UT", "".join(re.findall(r"(?:WOS|ISI):\w+", head)[:1]))
         record["AU"] = " ".join(record.get("AU", "").split()).replace(" and ", "\n")
         record["CR"] = re.sub(r"(?m)\.[ \t]?$", "", record.get("CR", ""))
-        record["BP"] = record.get("BP", "").partition("-")[0].rstrip("+")
+        record["BP"], _, record["EP"] = record.get("BP", "").rstrip("+").partition("-")
         record["C1"] = _without_authors(record.get("C1", ""), record["AU"].split("\n"))
         yield number + 1, record
 

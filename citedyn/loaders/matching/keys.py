@@ -40,7 +40,9 @@ def make_keys(db: DuckDBPyConnection) -> None:
         LEFT JOIN cited_names n ON n.text = author LEFT JOIN source_names s ON s.text = venue
         LEFT JOIN titles t ON t.text = d.title;
 
-        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, s.key AS source, {parts}
+        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, s.key AS source, {parts},
+            regexp_replace(lower(strip_accents(author)), '\\PL', '', 'g') AS full_name,
+            try_cast(last_page AS UINTEGER) AS last_page
         FROM (
             SELECT *, unnest(
                 [coalesce(venue, venue_abbreviation), coalesce(venue_abbreviation, venue)]

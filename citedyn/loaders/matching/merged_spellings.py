@@ -7,20 +7,27 @@ so that one wrong DOI cannot chain many works together.
 
 from duckdb import DuckDBPyConnection
 
+from citedyn.loaders.matching.rules import TELLING_TITLE
+
 _TITLE_LETTERS = 40  # enough to tell an author's works of one year apart, and before most subtitles
 
-# Sources are abbreviated and cut short in many ways, which mostly agree in their first letters.
-_STEM = """concat_ws('-', split_part(source, ' ', 1)[:3],
-    nullif(split_part(source, ' ', 2)[:3], ''), nullif(split_part(source, ' ', 3)[:1], ''))"""
+# A label is `precise` or `rough`, and a rough one stands for the precise one that it mostly goes
+# with. Books are abbreviated and cut short in many ways, which agree in their first letters.
 _LABELS = f"""
     CASE WHEN surname NOTNULL THEN surname || '-' || year || '-' || coalesce(source[1], '')
          ELSE 'anonymous-' || year || '-' || replace(source, ' ', '-')
     END || '-v' || volume || '-p' || page AS placed,
-    surname || '-' || year || '-' || title[:{_TITLE_LETTERS}] AS titled,
-    CASE WHEN placed IS NULL AND title IS NULL AND source NOTNULL THEN
-        surname || coalesce('-' || initial, '') || '-' || year || '-' || {_STEM}
-        || coalesce('-v' || volume, '') || coalesce('-p' || page, '')
-    END AS sourced
+    CASE WHEN title NOTNULL THEN surname || '-' || year || '-' || title[:{_TITLE_LETTERS}]
+         WHEN placed IS NULL THEN
+            surname || coalesce('-' || initial, '') || '-' || year || '-' || source[:3]
+            || coalesce('-' || nullif(split_part(source, ' ', 2)[:3], ''), '')
+    END AS rough,
+    CASE WHEN title IS NULL AND placed IS NULL THEN
+        coalesce('-v' || volume, '') || coalesce('-p' || page, '') ELSE ''
+    END AS numbers,
+    CASE WHEN title IS NULL THEN rough || '-' || nullif(split_part(source, ' ', 3)[:1], '') END
+        AS longer,
+    length(title) >= {TELLING_TITLE} AS is_telling
 """
 
 
@@ -28,12 +35,23 @@ def merge_spellings(db: DuckDBPyConnection) -> None:
     """The view `spellings` (description, work). Ambiguous and bare references are not in it."""
     db.execute(f"""
         CREATE TABLE labels AS
-        SELECT description, doi, {_LABELS} FROM cited ANTI JOIN matches USING (description);
+        SELECT description, citers, surname, year, doi, placed NOTNULL AS is_placed, is_telling,
+            rough || numbers AS rough, coalesce(placed, longer || numbers) AS precise
+        FROM (SELECT *, {_LABELS} FROM cited)
+        JOIN (SELECT description, count(*) AS citers FROM unmatched GROUP BY ALL)
+            USING (description)
+        ANTI JOIN matches USING (description);
+
+        -- A DOI is wrong if it is a record's that the reference did not match, or if it mostly
+        -- goes with another author and year.
+        UPDATE labels SET doi = NULL WHERE description IN (SELECT description FROM identified);
+        UPDATE labels SET doi = NULL FROM ({_commonest("labels", "doi", "(surname, year)")}) owner
+        WHERE doi = key AND surname != value[1] AND year != value[2];
 
         CREATE TABLE labelled AS
-        SELECT description, doi, coalesce(placed, usual.value, titled, sourced) AS label,
-            coalesce(placed, usual.value) NOTNULL AS is_placed
-        FROM labels LEFT JOIN ({_commonest("labels", "titled", "placed")}) usual ON key = titled;
+        SELECT description, citers, doi, is_placed,
+            coalesce(if(is_telling, usual.value, NULL), precise, usual.value, rough) AS label
+        FROM labels LEFT JOIN ({_commonest("labels", "rough", "precise")}) usual ON key = rough;
 
         CREATE TABLE doi_of AS {_commonest("labelled", "label", "doi")};
 
@@ -51,10 +69,10 @@ def merge_spellings(db: DuckDBPyConnection) -> None:
 
 
 def _commonest(rows: str, key: str, value: str) -> str:
-    """SQL for (key, value): the value that most spellings give with each key."""
+    """SQL for (key, value): the value that most citers give with each key."""
     return f"""
         SELECT key, value FROM (
-            SELECT {key} AS key, {value} AS value, count(*) AS votes FROM {rows}
+            SELECT {key} AS key, {value} AS value, sum(citers) AS votes FROM {rows}
             WHERE {key} NOTNULL AND {value} NOTNULL GROUP BY ALL
         ) QUALIFY row_number() OVER (PARTITION BY key ORDER BY votes DESC, value) = 1
     """

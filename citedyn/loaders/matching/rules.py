@@ -6,7 +6,7 @@ from duckdb import DuckDBPyConnection
 from citedyn.loaders.matching.spellings import are_one_source, are_related_sources
 
 # Shorter titles, such as "Introduction" or "Book reviews", recur. In letters and digits.
-_TELLING_TITLE = 20
+TELLING_TITLE = 20
 _TITLE_TYPOS = 0.05  # the share of a title's letters that may differ
 _LONGEST_COMPARED = 300  # edit distances take quadratic time
 
@@ -22,22 +22,24 @@ _BLOCKS = (
     "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
     "AND c.initial = w.initial AND w.volume IS NULL",
     "c.surname = w.surname AND c.year = w.near_year AND c.title[:8] = w.title[:8]",
-    f"c.title = w.title AND c.year = w.near_year AND length(c.title) >= {_TELLING_TITLE}",
+    f"c.title = w.title AND c.year = w.near_year AND length(c.title) >= {TELLING_TITLE}",
 )
 
 # Each is true if the two agree, false if they differ, and null if either lacks the part.
 _COMPARISONS = f"""
     CASE WHEN c.surname = w.surname THEN true
          WHEN least(length(c.surname), length(w.surname)) < 4 THEN c.surname = w.surname
-         ELSE contains(c.surname, w.surname) OR contains(w.surname, c.surname)
+         ELSE contains(c.surname, w.surname) OR contains(w.full_name, c.surname)
             OR damerau_levenshtein(c.surname[:30], w.surname[:30]) <= length(c.surname) // 5
     END AS author,
     c.initial = w.initial AS initial, c.year = w.year AS year, abs(c.year - w.year) <= 1 AS near,
     c.volume = w.volume AS volume, c.page = w.page AS page, c.doi = w.doi AS doi,
+    try_cast(c.page AS UINTEGER) BETWEEN try_cast(w.page AS UINTEGER) AND w.last_page AS within,
+    c.page = '1' AS opens_volume,
     c.source AS cited_source, w.source AS published_source,
     c.title = w.title AS exact_title,
-    least(length(c.title), length(w.title)) >= {_TELLING_TITLE} AS telling,
-    c.title = w.title OR telling AND (
+    least(length(c.title), length(w.title)) >= {TELLING_TITLE} AS telling,
+    c.title = w.title OR telling AND digits(c.title) = digits(w.title) AND (
         starts_with(c.title, w.title) OR starts_with(w.title, c.title)
         OR levenshtein(c.title[:{_LONGEST_COMPARED}], w.title[:{_LONGEST_COMPARED}])
             <= {_TITLE_TYPOS} * length(w.title[:{_LONGEST_COMPARED}])) AS title
@@ -45,22 +47,28 @@ _COMPARISONS = f"""
 
 _UNOPPOSED = "volume IS NOT false AND page IS NOT false AND doi IS NOT false"
 BY_IDENTIFIER = "identifier"
+# About one DOI in a thousand in Web of Science's references belongs to another work altogether.
+_IS_ANOTHER_WORK = """author IS false AND title IS NOT true
+    AND (volume AND page OR near AND related) IS NOT true"""
 # The kinds of match, strongest first. Only the strongest that a reference has counts.
 RULES = {
     "author_year_volume_page": """author AND year AND volume AND page
-        AND (related OR title OR related IS NULL AND title IS NULL OR initial AND title IS NULL)""",
+        AND (related OR title OR title IS NULL AND initial AND NOT opens_volume)""",
     "title": f"""
-        exact_title AND author AND near AND (source AND (volume OR page) AND (telling OR page)
-            OR telling AND {_UNOPPOSED} AND (year OR related))
+        exact_title AND author AND near AND (source AND page OR telling AND (
+            source AND volume OR volume AND (year OR page) OR {_UNOPPOSED} AND (year OR related)))
         OR exact_title AND telling AND near AND author IS NOT true AND source AND {_UNOPPOSED}""",
     "source_volume_page": """volume AND page AND source AND title IS NOT false
         AND (year AND author IS NOT false OR author)""",
     "similar_title": f"""title AND author AND {_UNOPPOSED}
-        AND (year AND related IS NOT false OR near AND source)""",
+        AND (year AND (related IS NOT false OR volume OR page) OR near AND source)""",
     "author_year_source_volume": f"""author AND year AND source AND volume AND {_UNOPPOSED}
         AND initial IS NOT false AND title IS NULL""",
-    "author_year_source": f"""author AND initial AND year AND source AND {_UNOPPOSED}
-        AND title IS NULL""",
+    "author_year_source_page": f"""author AND year AND source AND page AND {_UNOPPOSED}
+        AND initial IS NOT false AND title IS NULL""",
+    # Scholars in the humanities often cite the page that they mean.
+    "page_within_article": """author AND year AND source AND volume AND within
+        AND initial IS NOT false AND title IS NOT false AND doi IS NOT false""",
 }
 
 
@@ -69,6 +77,7 @@ def match_descriptions(db: DuckDBPyConnection) -> None:
 
     The id is null where several records fit equally well.
     """
+    db.execute(r"CREATE MACRO digits(text) AS regexp_replace(text, '\D+', '', 'g')")
     _compare(db)
     ranks = " ".join(f"WHEN {rule} THEN {rank}" for rank, rule in enumerate(RULES.values(), 1))
     kinds = [BY_IDENTIFIER, *RULES]
@@ -77,9 +86,12 @@ def match_descriptions(db: DuckDBPyConnection) -> None:
         WITH ranked AS (
             SELECT description, id, CASE {ranks} END AS rank FROM compared
             UNION ALL
-            SELECT description, id,
-                if(count(*) OVER (PARTITION BY description) = 1, 0, {len(kinds)})
-            FROM identified
+            SELECT description, id, if(named = 1, 0, {len(kinds)}) FROM (
+                SELECT *, count(*) OVER (PARTITION BY description) AS named FROM identified
+            ) ANTI JOIN (
+                SELECT description, id FROM compared
+                GROUP BY ALL HAVING bool_and({_IS_ANOTHER_WORK})
+            ) USING (description, id)
         )
         SELECT DISTINCT description, {kinds}[rank + 1] AS kind,
             if(min(id) OVER same = max(id) OVER same, id, NULL) AS id
@@ -90,17 +102,12 @@ def match_descriptions(db: DuckDBPyConnection) -> None:
 
 def _compare(db: DuckDBPyConnection) -> None:
     """The view `compared`: likely pairs of a reference and a record, and which parts agree."""
-    blocks = (
-        f"SELECT description, work FROM unidentified c JOIN near w ON {block}" for block in _BLOCKS
-    )
+    blocks = [f"SELECT description, work FROM cited c JOIN near w ON {block}" for block in _BLOCKS]
+    blocks.append("SELECT description, works.rowid FROM identified JOIN works USING (id)")
     db.execute(f"""
         CREATE TABLE pairs AS
         WITH near AS (
             SELECT rowid AS work, *, unnest([year, year - 1, year + 1]) AS near_year FROM works
-        ), unidentified AS (
-            FROM cited ANTI JOIN (
-                SELECT description FROM identified GROUP BY ALL HAVING count(*) = 1
-            ) USING (description)
         )
         SELECT description, w.id, {_COMPARISONS}
         FROM ({" UNION ".join(blocks)}) JOIN cited c USING (description)

@@ -22,6 +22,7 @@ _SMALL_WORDS = frozenset(
         "fur l la las le les los und y",
     )
 )
+_NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
 _NO_SOURCE = re.compile(r"\W*(no title|unpub|in ?press|(personal )?communication$)", re.IGNORECASE)
 
 
@@ -76,7 +77,8 @@ def source_words(source: str) -> str | None:
 
 
 def title_letters(title: str) -> str | None:
-    return "".join(_WORD.findall(folded(title))) or None
+    """With numerals as digits, which tell the parts of a series apart."""
+    return "".join(_NUMERALS.get(word, word) for word in _WORD.findall(folded(title))) or None
 
 
 def are_one_source(cited: str, published: str) -> bool:

@@ -1,4 +1,4 @@
-"""Records and citations that are kept, but that the user should look at."""
+"""Records that look like one work under two ids. They are kept apart, and reported."""
 
 from citedyn.loaders.cleaning.spool import Spool
 
@@ -28,20 +28,3 @@ def report_likely_duplicates(spool: Spool) -> None:
         ) WHERE id != first ORDER BY id, first
         """,
     )
-
-
-def report_contradicted_dates(spool: Spool) -> None:
-    """Count citations that date their target more than a year from its record's year.
-
-    Such an id has often lost a part, and names another work.
-    """
-    if spool.dates_targets:
-        spool.count(
-            "citations_contradicting_target_date",
-            """
-            SELECT place,
-                citing || ' -> ' || cited || ' of ' || cited_year || ', not ' || year AS value
-            FROM raw_citations JOIN staged ON key_of(id) = key_of(cited)
-            WHERE abs(cited_year - year) > 1
-            """,
-        )
