@@ -13,7 +13,7 @@ from pyarrow import parquet
 import citedyn
 from benchmarks.corpora import DATA
 from citedyn import CitedynError
-from citedyn.loaders.staging import recognise
+from citedyn.loaders.staging import loader, recognise
 from citedyn.loaders.tables import json_documents
 from citedyn.loaders.tables.json_documents import json_items
 from tests.data import needs_data
@@ -75,6 +75,19 @@ def test_a_csv_beside_the_json_adds_to_it(tmp_path):
     result = staged("openalex", tmp_path)
     assert result.citations == CITATIONS
     assert list(result.column("title").values()) == ["One", "Two", "Three"]
+
+
+def test_what_a_spreadsheet_did_to_a_csv_is_counted(tmp_path):
+    header = "id;publication_year;cited_by_count;referenced_works\n"
+    path = write(tmp_path / "works.csv", header + "W1;2000;1.201;\nW2;2001;#REF!;W1\nTotal;;9;\n")
+    result = staged("openalex", path)
+    assert result.column("source_citations") == {"W1": 1201, "W2": None}
+    assert result.counts == {"malformed_rows": 1, "unreadable_source_citations": 1}
+
+
+def test_an_id_alone_makes_no_openalex_work(tmp_path):
+    path = write(tmp_path / "own.jsonl", '{"id": "W1", "year": 2000, "references": []}')
+    assert not loader("openalex").recognises([path])
 
 
 def test_an_export_without_references_is_named(tmp_path):

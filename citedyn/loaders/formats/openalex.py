@@ -103,7 +103,8 @@ def _require_works(found: Sequence[Found], paths: Sequence[Path]) -> None:
             )
     raise CitedynError(
         f"There are no OpenAlex works in {', '.join(map(str, paths))}. Give the snapshot's "
-        "folder, works saved as JSON, or the website's CSV with referenced_works, all in UTF-8."
+        "folder, works saved as JSON, or the website's CSV with referenced_works in its first "
+        "line, all in UTF-8."
     )
 
 

@@ -26,8 +26,8 @@ _TIMEOUT_SECONDS = 60
 _LONGEST_MESSAGE = 300  # a refused filter is answered with every valid one
 _REMAINING = "X-RateLimit-Remaining"
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# The API no longer has `host_venue`, and leaves out the works with `is_xpac`.
-_SELECTED = [name for name in WORK.names if name not in ("host_venue", "is_xpac")]
+# The API no longer has `host_venue`, leaves out `is_xpac` works, and has topics for concepts.
+_SELECTED = [name for name in WORK.names if name not in ("host_venue", "is_xpac", "concepts")]
 
 
 class RefusedRequestError(CitedynError):

@@ -39,10 +39,15 @@ def csv_works(path: Path, header: bytes, report: Report) -> Iterator[tuple[int, 
     for rows in read_columns(path, report, _COLUMNS, dialect, optional):
         for row in rows.to_pylist():
             number = row.pop("row")
-            if cells := {name: cell for name, cell in row.items() if cell.strip()}:
-                yield number, _work(cells)
-            else:
+            cells = {name: cell for name, cell in row.items() if cell.strip()}
+            if not cells:
                 report.note("comment_or_empty_rows", path, number, "")
+            elif not re.search(r"\d\s*$", row["id"]):  # such as a row of totals
+                report.note("malformed_rows", path, number, ", ".join(cells.values()))
+            else:
+                if "count" in cells and _number(cells["count"]) is None:
+                    report.note("unreadable_source_citations", path, number, cells["count"])
+                yield number, _work(cells)
 
 
 def _work(cells: dict[str, str]) -> dict[str, Any]:

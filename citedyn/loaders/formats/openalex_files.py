@@ -94,7 +94,8 @@ def _zip_has_works(path: Path) -> bool:
 
 def _layout(head: bytes) -> Layout | None:
     if re.match(_JSON_START, head):
-        if not re.search(_JSON_WORK, head):
+        # An id such as W1 could be anyone's.
+        if not re.search(_JSON_WORK, head) or not re.search(rb"openalex|referenced_works", head):
             return None
         return "document" if re.search(_DOCUMENT, head) else "lines"
     header = head.partition(b"\n")[0].lower()
