@@ -40,7 +40,7 @@ def test_cap_volumes_in_folders_and_zips(tmp_path):
     result = staged("cap", tmp_path, part=Slice(fields=["u.s."]))
     assert result.citations == {("2", "1"), ("3", "2")}
     assert result.counts == dict.fromkeys(
-        ("citations_to_statutes", "citations_to_no_known_case", "ambiguous_citations"), 1
+        ("citations_to_statutes", "citations_to_no_known_case", "ambiguous_references"), 1
     )
     kept = [result.publications["3"][name] for name in ("title", "date", "venue", "cites_as")]
     assert kept == ["Case 3", "1903-02", "U.S.", ["3 U.S. 1", "3 L. Ed. 9"]]
@@ -48,10 +48,12 @@ def test_cap_volumes_in_folders_and_zips(tmp_path):
 
 @needs_data
 def test_a_real_volume_whose_cases_do_not_cite_each_other():
-    with pytest.raises(RefusedLoadError, match="106") as refusal:
+    with pytest.raises(
+        RefusedLoadError, match=r"106 publications.*do not cite each other"
+    ) as refusal:
         citedyn.read(DATA / "exports/cap/alaska")
     counts = refusal.value.report["counts"]
-    assert (counts["citations_to_statutes"], counts["ambiguous_citations"]) == (133, 35)
+    assert (counts["citations_to_statutes"], counts["ambiguous_references"]) == (133, 35)
 
 
 def test_reporter_citations_of_the_cap_graph(tmp_path):

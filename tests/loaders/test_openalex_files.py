@@ -1,5 +1,6 @@
 """OpenAlex works as users have them: saved from the API or the website, or in a snapshot."""
 
+import gzip
 import io
 import json
 from datetime import date, datetime
@@ -185,6 +186,22 @@ def test_the_snapshot_of_2026(copies, tmp_path):
     result = staged("openalex", tmp_path)
     assert (list(result.publications), result.citations) == (["W1", "W2", "W3"], CITATIONS)
     assert result.counts == {"xpac_works": 1, "deleted_works": 1}
+
+
+def test_a_zipped_snapshot(tmp_path):
+    parts = {
+        f"{name}/updated_date=2026-06-01/part_0.jsonl": LINES[0] for name in ("awards", "works")
+    }
+    parts["works/updated_date=2026-06-02/part_0.gz"] = gzip.compress("\n".join(LINES[1:]).encode())
+    path = write_zip(tmp_path / "snapshot.zip", parts)
+    assert recognise([path]) == "openalex"
+    result = staged("openalex", path)
+    assert (result.citations, result.counts) == (CITATIONS, {})
+    write_zip(
+        path, {"works/updated_date=2026-06-01/part_0.parquet": as_parquet(tmp_path).read_bytes()}
+    )
+    with pytest.raises(CitedynError, match="Unzip it first"):
+        citedyn.read(path)
 
 
 def test_records_of_other_entities_are_counted(tmp_path):

@@ -1,9 +1,7 @@
 """The Caselaw Access Project as it is published today: a `CasesMetadata.json` for each volume."""
 
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -11,15 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch
+from citedyn.loaders.downloads.walking import contents
 from citedyn.loaders.lists import is_first_in_row, nest, unnest
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.json_documents import json_items, parse_values
 from citedyn.loaders.tables.opening import (
-    explaining_read_errors,
     find_files,
-    members,
     open_bytes,
-    open_member,
 )
 from citedyn.progress import progress
 
@@ -47,16 +43,12 @@ def read_volumes(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     unzipped = {folder for file in loose for folder in file.parents[:2]}
     archives = [path for path in _zips(paths) if path.with_suffix("") not in unzipped]
     with progress("Reading volumes", len(loose) + len(archives)) as advance:
-        for path in loose:
-            with open_bytes(path) as stream:
-                yield from _batches(stream, path, report)
-            advance(1)
-        for path in archives:
-            names = _zipped(path)
-            report.add("files_passed_over", not names, [(path, None, "no CasesMetadata.json")])
-            for name in names:
-                with _archive(path) as archive, open_member(archive, name, path) as stream:
-                    yield from _batches(stream, path / name, report)
+        for path in (*loose, *archives):
+            volumes = _zipped(path) if path.suffix.lower() == ".zip" else [path]
+            report.add("files_passed_over", not volumes, [(path, None, "no CasesMetadata.json")])
+            for volume in volumes:
+                with open_bytes(volume) as stream:
+                    yield from _batches(stream, volume, report)
             advance(1)
 
 
@@ -64,15 +56,9 @@ def _zips(paths: Sequence[Path]) -> list[Path]:
     return find_files(paths, r".*\.zip$")
 
 
-@contextmanager
-def _archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    with explaining_read_errors(path), zipfile.ZipFile(path) as archive:
-        yield archive
-
-
-def _zipped(path: Path) -> list[str]:
-    with _archive(path) as archive:
-        return [name for name in members(archive) if re.fullmatch(_VOLUME_NAME, name, re.I)]
+def _zipped(path: Path) -> list[Path]:
+    members = (member.name for member in contents(path))
+    return [member for member in members if re.match(_VOLUME_NAME, member.name, re.IGNORECASE)]
 
 
 def _batches(stream: IO[bytes], file: Path, report: Report) -> Iterator[Batch]:
@@ -113,5 +99,7 @@ def _citations(cases: pa.RecordBatch, file: Path, report: Report) -> pa.Table:
     rows = report.leave_out("citations_to_statutes", file, rows, is_statute, "cite")
     is_unknown = pc.equal(cases_named(), 0)
     rows = report.leave_out("citations_to_no_known_case", file, rows, is_unknown, "cite")
-    rows = report.leave_out("ambiguous_citations", file, rows, pc.greater(cases_named(), 1), "cite")
+    rows = report.leave_out(
+        "ambiguous_references", file, rows, pc.greater(cases_named(), 1), "cite"
+    )
     return rows.select(["citing", "row"]).append_column("cited", pc.list_flatten(rows["case_ids"]))

@@ -1,9 +1,7 @@
 """OpenAlex works: a snapshot, what was saved from the API or the website, or the API itself."""
 
-import re
-import shutil
-import zipfile
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,28 +12,22 @@ from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, with_columns
 from citedyn.loaders.formats.openalex_csv import csv_works
 from citedyn.loaders.formats.openalex_files import (
-    DATA_NAME,
     WORK_LAYOUTS,
     Found,
-    candidates,
-    is_partition,
+    find_works,
+    is_data,
     look_into,
 )
 from citedyn.loaders.formats.openalex_parquet import parquet_works
 from citedyn.loaders.formats.openalex_works import WORK, work_batches, work_ids, work_numbers
 from citedyn.loaders.report import Report
-from citedyn.loaders.tables.columns import Dialect, is_parquet, read_columns
+from citedyn.loaders.tables.columns import Dialect, read_columns
 from citedyn.loaders.tables.json_documents import json_items, parse_records, parse_values
 from citedyn.loaders.tables.opening import (
-    explaining_read_errors,
-    find_files,
     line_blocks,
-    members,
     open_bytes,
-    open_member,
 )
 from citedyn.progress import progress
-from citedyn.scratch import scratch_folder
 
 SYSTEM = "science"
 INSTEAD_OF_FILES = ("query", "filter")
@@ -47,9 +39,10 @@ _MOST_FILES_TRIED = 20
 
 def recognises(files: Sequence[Path]) -> bool:
     """An export without references is ours too, unless a table of citations may go with it."""
-    named = [file for file in files if re.match(DATA_NAME, file.name, re.IGNORECASE)]
+    named = [file for file in files if is_data(file)]
     named.sort(key=lambda file: "works" not in file.parts)  # a snapshot starts with its authors
-    layouts = [look_into(file).layout for file in named[:_MOST_FILES_TRIED]]
+    tried = islice((part for file in named for part in look_into(file)), _MOST_FILES_TRIED)
+    layouts = [file.layout for file in tried]
     return set(layouts) == {"bare csv"} or any(layout in WORK_LAYOUTS for layout in layouts)
 
 
@@ -62,33 +55,9 @@ def read(
         with downloaded(query, filter, report) as pages:
             yield from _batches([Found(page, "document") for page in pages], report)
         return
-    with scratch_folder() as scratch:
-        unpacked: dict[Path, Path] = {}
-        try:
-            found = []
-            for file in _find(paths):
-                if file.layout == "zip":
-                    folder = scratch / str(len(unpacked)) / file.path.name
-                    unpacked[folder] = file.path
-                    found += _find([_unpack(file.path, folder)])
-                else:
-                    found.append(file)
-            _require_works(found, paths)
-            yield from _batches(found, report)
-        except CitedynError as error:
-            for folder, archive in unpacked.items():
-                error.args = (error.args[0].replace(str(folder), str(archive)),)
-            raise
-
-
-def _find(paths: Sequence[Path]) -> Iterator[Found]:
-    """A file that was named, or lies in a snapshot, is read even if its start is damaged."""
-    files = [file for given in paths for file in candidates(given)]
-    for path in find_files(files, ""):
-        file = look_into(path)
-        is_due = path in paths or is_partition(path)
-        is_table = is_parquet(path) or {".csv", ".tsv", ".zip"} & set(path.suffixes)
-        yield Found(path, "lines") if is_due and not (file.layout or is_table) else file
+    found = list(find_works(paths))
+    _require_works(found, paths)
+    yield from _batches(found, report)
 
 
 def _require_works(found: Sequence[Found], paths: Sequence[Path]) -> None:
@@ -108,22 +77,6 @@ def _require_works(found: Sequence[Found], paths: Sequence[Path]) -> None:
     )
 
 
-def _unpack(path: Path, folder: Path) -> Path:
-    folder.mkdir(parents=True)
-    with explaining_read_errors(path), zipfile.ZipFile(path) as archive:
-        names = members(archive)
-        size = sum(archive.getinfo(name).file_size for name in names)
-        if size > shutil.disk_usage(folder).free // 2:
-            raise CitedynError(
-                f"{path} unpacks to {size / 1e9:,.1f} GB, more than half of the free disk. "
-                "Unzip it somewhere else, and give that folder."
-            )
-        for name in names:
-            with open_member(archive, name, path):  # explains a password
-                archive.extract(name, folder)
-    return folder
-
-
 def _batches(found: Sequence[Found], report: Report) -> Iterator[Batch]:
     deletions = [np.empty(0, np.int64)]
     for path, layout, _ in found:
@@ -134,15 +87,14 @@ def _batches(found: Sequence[Found], report: Report) -> Iterator[Batch]:
         elif layout == "deletions":
             listed = read_columns(path, report, _DELETIONS, Dialect())
             deletions += [work_numbers(rows["id"]) for rows in listed]
-        elif layout in (None, "bare csv", "zip"):
+        elif layout in (None, "bare csv"):
             report.note("files_passed_over", path, None, "no works with references")
     deleted = np.sort(np.concatenate(deletions))
-    sizes = {file: file.path.stat().st_size for file in found}
-    with progress("Reading works", sum(sizes.values())) as advance:
-        for file, size in sizes.items():
+    with progress("Reading works", len(found)) as advance:
+        for file in found:
             for works in _works(file, report):
                 yield from work_batches(works, file.path, report, deleted)
-            advance(size)
+            advance(1)
 
 
 def _works(file: Found, report: Report) -> Iterator[pa.Table]:

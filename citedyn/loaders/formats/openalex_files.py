@@ -1,26 +1,21 @@
 """Which files hold OpenAlex works, and in which layout. The content decides, not the name."""
 
 import re
-import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from citedyn.loaders.downloads.walking import Download, contents
 from citedyn.loaders.tables.columns import Dialect, is_parquet, read_header
 from citedyn.loaders.tables.opening import (
-    explaining_read_errors,
     find_files,
-    members,
-    open_bytes,
-    open_member,
 )
 
-Layout = Literal["lines", "document", "parquet", "csv", "bare csv", "merges", "deletions", "zip"]
-WORK_LAYOUTS = ("lines", "document", "parquet", "csv", "zip")
+Layout = Literal["lines", "document", "parquet", "csv", "bare csv", "merges", "deletions"]
+WORK_LAYOUTS = ("lines", "document", "parquet", "csv")
 
-DATA_NAME = r"(?!manifest).*\.(gz|bz2|xz|zip|jsonl?|ndjson|csv|tsv|txt|parquet)$|part_\d+$"
+_DATA_NAME = r"(?!manifest).*\.(gz|bz2|xz|zip|jsonl?|ndjson|csv|tsv|txt|parquet)$|part_\d+$"
 _HEAD_BYTES = 1 << 18  # enough to reach the id of a work whose keys were sorted, abstract first
-_MOST_MEMBERS_TRIED = 20
 _OTHER_ENTITIES = {
     *("authors", "awards", "concepts", "domains", "fields", "funders", "institutions"),
     *("keywords", "publishers", "sources", "subfields", "topics", "venues"),
@@ -38,58 +33,65 @@ class Found(NamedTuple):
     header: bytes = b""
 
 
-def candidates(path: Path) -> list[Path]:
-    """A file itself, or those under a folder that may be about works."""
-    return _without_other_parts(find_files([path], DATA_NAME), path) if path.is_dir() else [path]
+def find_works(paths: Sequence[Path]) -> Iterator[Found]:
+    """A file that was named, or lies in a snapshot, is read even if its start is damaged."""
+    files = []
+    for path in paths:
+        files += _of_works(find_files([path], _DATA_NAME), path) if path.is_dir() else [path]
+    for file in find_files(files, ""):
+        for found in look_into(file):
+            part = found.path
+            is_due = part in paths or _is_partition(part)
+            is_table = is_parquet(part) or {".csv", ".tsv"} & set(part.suffixes)
+            yield Found(part, "lines") if is_due and not (found.layout or is_table) else found
 
 
-def _without_other_parts(files: Sequence[Path], root: Path) -> list[Path]:
+def is_data(file: Path) -> bool:
+    return re.match(_DATA_NAME, file.name, re.IGNORECASE) is not None
+
+
+def look_into(file: Path) -> Iterator[Found]:
+    """The file, or the members of a zip that may be about works."""
+    if file.suffix.lower() != ".zip":
+        yield _identify(Download.of(file))
+        return
+    wanted = set(_of_works([part.name for part in contents(file) if is_data(part.name)], file))
+    yield from (_identify(part) for part in contents(file) if part.name in wanted)
+
+
+def _of_works(files: Sequence[Path], root: Path) -> list[Path]:
     """A snapshot also has folders of authors, awards and so on, and holds the works thrice."""
-    folders = {file: (file.parent.parent if is_partition(file) else file.parent) for file in files}
+    folders = {file: (file.parent.parent if _is_partition(file) else file.parent) for file in files}
+    beside_works = {folder.parent for folder in folders.values() if folder.name == "works"}
     others = {
         folder
         for file, folder in folders.items()
-        if (is_partition(file) or folder.parent.name == "merged_ids") and _is_of_others(folder)
+        if (_is_partition(file) or folder.parent.name == "merged_ids")
+        and folder.name != "works"
+        and (folder.parent in beside_works or folder.name in _OTHER_ENTITIES)
     }
     files = [file for file in files if folders[file] not in others]
     files = [file for file in files if "legacy-data" not in file.parts[len(root.parts) :]] or files
     copies: dict[str, set[Path]] = {"parquet": set(), "jsonl": set()}
-    for file in filter(is_partition, files):
+    for file in filter(_is_partition, files):
         copies.get(folders[file].parent.name, set()).add(file.parent)
     spare = min(copies["jsonl"], copies["parquet"], key=len)  # one may be partly downloaded
     return [file for file in files if file.parent not in spare]
 
 
-def _is_of_others(folder: Path) -> bool:
-    is_beside_works = folder.name != "works" and (folder.parent / "works").is_dir()
-    return is_beside_works or folder.name in _OTHER_ENTITIES
-
-
-def is_partition(file: Path) -> bool:
+def _is_partition(file: Path) -> bool:
     return file.parent.name.startswith("updated_date=")
 
 
-def look_into(path: Path) -> Found:
+def _identify(file: Download) -> Found:
+    path = file.name
+    if is_parquet(path) and file.is_member:  # which cannot be opened, as reading it will say
+        return Found(path, "parquet" if _is_partition(path) else None)
     if is_parquet(path):
         columns = read_header(path, Dialect())
         return Found(path, "parquet" if {"id", "referenced_works"} <= set(columns) else None)
-    if path.suffix.lower() == ".zip":
-        return Found(path, "zip" if _zip_has_works(path) else None)
-    with open_bytes(path) as stream:
-        head = stream.read(_HEAD_BYTES)
+    head = file.start(_HEAD_BYTES)
     return Found(path, _layout(head), head.partition(b"\n")[0])
-
-
-def _zip_has_works(path: Path) -> bool:
-    with explaining_read_errors(path), zipfile.ZipFile(path) as archive:
-        names = [name for name in members(archive) if re.match(DATA_NAME, Path(name).name, re.I)]
-        if any("works/updated_date=" in name for name in names):
-            return True
-        for name in names[:_MOST_MEMBERS_TRIED]:
-            with open_member(archive, name, path) as member:
-                if _layout(member.read(_HEAD_BYTES)) in WORK_LAYOUTS:
-                    return True
-    return False
 
 
 def _layout(head: bytes) -> Layout | None:

@@ -11,13 +11,14 @@ from pyarrow import parquet
 from citedyn.errors import CitedynError
 from citedyn.loaders.formats.openalex_works import WORK
 from citedyn.loaders.lists import nest, unnest
-from citedyn.loaders.tables.opening import explaining_read_errors
+from citedyn.loaders.tables.opening import explaining_read_errors, require_unzipped
 
 _BATCH_WORKS = 8192  # a work's authorships take a few kilobytes
 
 
 def parquet_works(path: Path) -> Iterator[pa.Table]:
     """Rows of `WORK`."""
+    require_unzipped(path)
     with explaining_read_errors(path), parquet.ParquetFile(path, pre_buffer=False) as file:
         present = [name for name in WORK.names if name in file.schema_arrow.names]
         done = 0
