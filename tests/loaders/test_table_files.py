@@ -1,14 +1,13 @@
 """Tables in folders and zips, in parts, and of awkward sizes."""
 
-import tracemalloc
 import zipfile
 
 import openpyxl
 import pytest
 
 from citedyn import CitedynError
-from citedyn.loaders.formats import table
-from citedyn.loaders.report import Report
+from citedyn.loaders.tables import sheets
+from citedyn.loaders.tables.columns import in_batches
 from tests.loaders.releases import write
 from tests.loaders.staged import staged
 
@@ -55,6 +54,11 @@ def test_every_part_of_the_citations_is_read(packed, tmp_path):
     assert staged("table", write(tmp_path / "p", PUBLICATIONS), packed(PARTS)).citations == PAIRS
 
 
+def test_a_zip_of_parts_in_a_folder(tmp_path):
+    zipped(tmp_path / "links.zip", PARTS)
+    assert staged("table", folder(tmp_path, {"p.csv": PUBLICATIONS})).citations == PAIRS
+
+
 def test_parts_of_the_publications_must_agree(packed):
     with pytest.raises(CitedynError, match="in different columns"):
         staged("table", packed(PARTS | {"p.csv": PUBLICATIONS, "q.csv": "year,id\n2003,d\n"}))
@@ -75,13 +79,16 @@ def test_a_workbook_alone_and_with_a_stray_cell(tmp_path):
         staged("table", path)
 
 
-def test_long_lines_are_not_all_held_at_once(tmp_path):
-    lines = (f"{n},2000,{'x' * 1_000_000}\n" for n in range(80))
+@pytest.mark.parametrize("cells", ["x" * 4, "a,b,"])
+def test_very_long_lines_are_refused_before_they_fill_the_memory(tmp_path, cells, monkeypatch):
+    monkeypatch.setattr(sheets, "_SPARE_CHARACTERS", 1_000_000)
+    lines = (f"{n},2000,{cells * 100_000}\n" for n in range(20))
     path = write(tmp_path / "p.csv", "".join(["id,year,title\n", *lines]))
-    tracemalloc.start()
-    try:
-        batches = table.read([path, write(tmp_path / "c.csv", "1 0")], Report())
-        assert sum(len(batch.rows) for batch in batches) == 81
-        assert tracemalloc.get_traced_memory()[1] < path.stat().st_size
-    finally:
-        tracemalloc.stop()
+    with pytest.raises(CitedynError, match="characters on average"):
+        staged("table", path, write(tmp_path / "c.csv", "1 0"))
+
+
+def test_samples_and_batches_of_long_rows_are_short():
+    rows = [(number, ["x" * 1_000_000]) for number in range(40)]
+    assert len(sheets.first_rows(rows)) == 3
+    assert [len(batch) for batch in in_batches(rows, {"title": 0}, 0)] == [17, 17, 6]

@@ -59,6 +59,15 @@ def test_the_ids_are_those_that_the_citations_use(load, publications, citations,
     assert (len(result.publications), len(result.citations), result.counts) == (2, 1, {})
 
 
+def test_chapters_that_share_a_doi_stay_apart(load):
+    result = load(
+        "Year,DOI,EID\n2010,10.1/book,e1\n2010,10.1/book,e2\n1980,,e3\n2012,10.1/x,e4\n2015,10.1/y,e5",
+        "citing,cited\n10.1/y,10.1/book\n10.1/y,10.1/x\n",
+    )
+    assert list(result.publications) == ["e3", "e1", "e2", "e4", "e5"]
+    assert result.citations == {("e5", "e4")}
+
+
 def test_an_addition_keeps_to_the_stored_ids_and_types(tmp_path):
     shelf = Shelf(tmp_path)
     header = "doi,pmid,year,keywords,references\n"

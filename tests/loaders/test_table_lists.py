@@ -127,7 +127,8 @@ RECORDS = [
 
 
 @pytest.mark.parametrize(
-    ("start", "between", "end"), [("", "\n\n", "\n"), ("[\n", "\n,", "\n]"), ("[", ",", "]")]
+    ("start", "between", "end"),
+    [("", "\n\n", "\n"), ("[\n", "\n,", "\n]"), ("[", ",", "]"), ("", ",\n", "")],
 )
 def test_json_lines(tmp_path, start, between, end):
     text = start + between.join(json.dumps(r, ensure_ascii=False) for r in RECORDS) + end
@@ -146,14 +147,14 @@ def test_json_lines(tmp_path, start, between, end):
 
 
 def test_broken_json_is_counted_once_or_refused(tmp_path):
-    lines = [*map(json.dumps, RECORDS), '{"id": 4, "ye', "5", r'{"id": "\ud800"}']
+    lines = [*map(json.dumps, RECORDS), '{"id": 4, "ye', "5", r'{"title": "\ud800"}']
     path = write(tmp_path / "p.jsonl", "\n".join(lines))
     result = staged("table", path)
     assert (result.counts, result.rows_of("malformed_rows")) == ({"malformed_rows": 3}, [4, 5, 6])
     links = write(tmp_path / "c.jsonl", '{"source": 3, "target": 1}')
     assert staged("table", path, links).citations == {("3", "1")}
     with pytest.raises(CitedynError, match="one record on each line"):
-        staged("table", write(path, json.dumps(RECORDS, indent=1)))
+        staged("table", write(path, json.dumps(RECORDS[1], indent=1)))
 
 
 @needs_data

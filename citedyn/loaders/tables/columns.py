@@ -193,7 +193,8 @@ def in_batches(
 ) -> Generator[pa.Table, None, None]:
     """Tables from numbered rows of cells, with fewer rows if they are long."""
     most, size = rows_per_batch(own_columns), 0
-    numbers, batch = [], []
+    numbers: list[int] = []
+    batch: list[Sequence[str]] = []
 
     def table() -> pa.Table:
         cells = {name: [row[at] for row in batch] for name, at in positions.items()}

@@ -73,20 +73,26 @@ def _is_same(first: Source, second: Source) -> bool:
 
 
 def _files(source: Source, report: Report) -> Sequence[Source]:
-    """The tables in a folder or a zip. A member of a zip has the path `archive.zip/member`."""
+    """The tables in a folder or a zip."""
     if not isinstance(source, Path):
         return [source]
-    inside = find_files([source], "")
-    if source.suffix.lower() == ".zip" and source.is_file():
-        with explaining_read_errors(source), zipfile.ZipFile(source) as archive:
-            inside = [source / name.lstrip("/") for name in sorted(members(archive))]
-    if len(inside) == 1 and source.is_file():
-        return [source]
+    inside = [table for file in find_files([source], "") for table in _unzipped(file)]
+    if inside == [source]:
+        return inside
     tables = [file for file in inside if _TABLE_NAME.fullmatch(file.name)]
     if not tables:
         raise CitedynError(f"{source} holds no table. Give the files themselves.")
     _report_unread([file for file in inside if file not in tables], report)
     return tables
+
+
+def _unzipped(file: Path) -> list[Path]:
+    """A zip of one file is read as that file. Members of others are `archive.zip/member`."""
+    if file.suffix.lower() != ".zip":
+        return [file]
+    with explaining_read_errors(file), zipfile.ZipFile(file) as archive:
+        names = sorted(members(archive))
+    return [file] if len(names) == 1 else [file / name.lstrip("/") for name in names]
 
 
 def _by_headers(

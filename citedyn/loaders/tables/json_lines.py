@@ -1,11 +1,10 @@
-"""A table with one JSON object on each line."""
+"""A table with one JSON object for each row: on each line, or in an array."""
 
+import codecs
 import json
 import re
 from collections import defaultdict
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +18,23 @@ from citedyn.loaders.report import Report
 from citedyn.loaders.tables import headers
 from citedyn.loaders.tables.columns import LIST_COLUMNS, in_batches
 from citedyn.loaders.tables.frames import value_text
+from citedyn.loaders.tables.json_documents import json_items
+from citedyn.loaders.tables.opening import open_bytes
 from citedyn.loaders.tables.sheets import text_lines
 
 _MOST_KEYS = 10_000
+_START_BYTES = 1 << 12
 
 
 def is_json(path: Path, encoding: str) -> bool:
-    with closing(text_lines(path, encoding)) as lines:
-        start = "".join(line[:100] for line in islice(lines, 5))
-    return re.match(r'\s*\[?\s*\{\s*"', start) is not None
+    """Whether an object comes first, apart from comments."""
+    return re.match(r'(\s*+(#|//|```).*+)*+[\s\[]*\{\s*"', _start(path, encoding)) is not None
+
+
+def _start(path: Path, encoding: str) -> str:
+    with open_bytes(path) as stream:
+        start = stream.read(_START_BYTES).removeprefix(codecs.BOM_UTF8)
+    return start.decode(encoding, "ignore").lstrip()
 
 
 class JsonTable:
@@ -49,13 +56,13 @@ class JsonTable:
                 f"No line of {path} is a whole JSON object. Save it as JSON Lines, with one "
                 "record on each line."
             )
-        self.layout = headers.typed_layout(path, list(self._types), expected)
+        self.layout = headers.typed_layout(path, list(map(_whole, self._types)), expected)
 
     def read(
         self, names: Mapping[int, Name], report: Report
     ) -> tuple[list[OwnColumn], Generator[pa.Table, None, None]]:
         """The own columns at these positions, and the rows with those and ours."""
-        header, ours = self.layout.header, self.layout.positions
+        header, ours = list(self._types), self.layout.positions
         own: list[OwnColumn] = []
         for at, name in names.items():
             is_text = str in self._types[header[at]]
@@ -64,8 +71,8 @@ class JsonTable:
         rows = (
             (
                 number,
-                [_our_cell(record.get(header[at]), column) for column, at in ours.items()]
-                + [_own_cell(record.get(header[at])) for at in names],
+                [_whole(_our_cell(record.get(header[at]), column)) for column, at in ours.items()]
+                + [_whole(_own_cell(record.get(header[at]))) for at in names],
             )
             for number, record in self._records(report)
         )
@@ -73,21 +80,25 @@ class JsonTable:
         return own, in_batches(rows, {name: at for at, name in enumerate(columns)}, len(names))
 
     def _records(self, report: Report) -> Iterator[tuple[int, dict[str, Any]]]:
-        """The lines may also be those of one array, with its commas and brackets."""
+        for number, record in self._values():
+            if isinstance(record, dict):
+                yield number, record
+            else:
+                report.note("malformed_rows", self.file, number, ascii(record))
+
+    def _values(self) -> Iterator[tuple[int, Any]]:
+        """Numbered by line, or by their place in the array."""
+        if _start(self.file, self._encoding).startswith("["):
+            with open_bytes(self.file) as stream:
+                yield from enumerate(json_items(stream, self.file), 1)
+            return
         for number, line in enumerate(text_lines(self.file, self._encoding), 1):
-            try:
-                records = json.loads(
-                    f"[{line.strip().strip('[],')}]", parse_constant=lambda _: None
-                )
-                if "\\ud" in line or "\\uD" in line:  # half of a surrogate pair is no text
-                    json.dumps(records, ensure_ascii=False).encode()
-            except (ValueError, RecursionError):
-                records = [None]
-            for record in records:
-                if isinstance(record, dict):
-                    yield number, record
-                else:
-                    report.note("malformed_rows", self.file, number, ascii(line.strip())[1:-1])
+            if text := line.strip().rstrip(","):
+                try:
+                    value = json.loads(text)
+                except (ValueError, RecursionError):
+                    value = text
+                yield number, value
 
 
 def _our_cell(value: Any, column: str) -> str:
@@ -97,6 +108,13 @@ def _our_cell(value: Any, column: str) -> str:
 
 
 def _own_cell(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
+    if value is None or value != value:  # NaN
+        return ""
+    if isinstance(value, str):
+        return value
     return json.dumps(value, ensure_ascii=False)
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a character, as where a title was cut inside an emoji."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)

@@ -20,6 +20,9 @@ from citedyn.loaders.tables.workbooks import Worksheet, is_workbook, worksheets
 
 SAMPLE_ROWS = 300
 LONGEST_LINE = 1 << 22
+# Cleaning holds rows by the thousand, so only a few lines may be that long.
+_LONGEST_MEAN_LINE = 1 << 17
+_SPARE_CHARACTERS = 8 * LONGEST_LINE
 _SAMPLE_CHARACTERS = 1 << 21
 _DELIMITERS = "\t;,|"
 
@@ -139,11 +142,15 @@ def text_lines(path: Path, encoding: str) -> Generator[str, None, None]:
     with open_bytes(path) as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
         line = text.readline(LONGEST_LINE).removeprefix("\ufeff")
+        spare = _SPARE_CHARACTERS
         while line:
-            if len(line) == LONGEST_LINE:
+            spare += _LONGEST_MEAN_LINE - len(line)
+            if len(line) == LONGEST_LINE or spare < 0:
+                finding = f"a line of more than {LONGEST_LINE:,} characters"
+                if len(line) < LONGEST_LINE:
+                    finding = f"lines of more than {_LONGEST_MEAN_LINE:,} characters on average"
                 raise CitedynError(
-                    f"{path} has a line of more than {LONGEST_LINE:,} characters. "
-                    "Check that it is a table, with one row on each line."
+                    f"{path} has {finding}. Check that it is a table, with one row on each line."
                 )
             yield line
             line = text.readline(LONGEST_LINE)
