@@ -38,7 +38,9 @@ def text_model(tmp_path_factory):
     return str(folder)
 
 
-@pytest.fixture(params=RANKER_NAMES)
+@pytest.fixture(
+    params=[pytest.param(n, marks=pytest.mark.slow) if n == "encoder" else n for n in RANKER_NAMES]
+)
 def new_ranker(request):
     settings = {}
     if request.param == "encoder":
@@ -164,6 +166,7 @@ def test_wrong_requests_name_the_remedy(release, paper, tmp_path):
         citedyn.trace(paper, model=paper)
 
 
+@pytest.mark.slow
 @needs_data
 def test_the_submission_has_the_lengths_of_the_example(tmp_path):
     release = Release([ARCHIVE])
@@ -176,6 +179,7 @@ def test_the_submission_has_the_lengths_of_the_example(tmp_path):
     assert {d.name: len(official_vector(d, np.ones(len(d.entries)))) for d in documents} == lengths
 
 
+@pytest.mark.slow
 @needs_data
 def test_the_shipped_weights_fit_todays_features():
     """A change to the features without new weights would ruin the fit to the training papers."""
