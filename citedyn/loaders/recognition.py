@@ -7,14 +7,15 @@ from types import ModuleType
 
 from citedyn.errors import CitedynError
 from citedyn.loaders import FORMATS
-from citedyn.loaders.downloads.folders import holds_citations, may_be_table, tables_in
-from citedyn.loaders.downloads.signatures import HOW_TO_EXPORT
+from citedyn.loaders.downloads.citation_tables import ANY_ENCODING, holds_citations
 from citedyn.loaders.downloads.survey import Survey
+from citedyn.loaders.report import Report
+from citedyn.loaders.tables.finding import find_tables
 from citedyn.loaders.tables.frames import Source
+from citedyn.loaders.tables.headers import Expected, NoTableError, TableKind
 from citedyn.loaders.tables.opening import find_files
 
-# Formats whose one table may also serve as the publications of `table`.
-_ONE_TABLE = (*HOW_TO_EXPORT, "openalex")
+_TABLE_SUFFIXES = {".csv", ".tsv", ".txt", ".parquet", ".xlsx", ".xls", ".jsonl", ".json", ".zip"}
 
 
 def loader(format: str) -> ModuleType:
@@ -44,22 +45,20 @@ def recognise(paths: Sequence[Source]) -> str:
     formats = [name for name in FORMATS if name in survey.exports or _is_release(name, files)]
     if len(formats) > 1:
         raise _mixed(given, formats, survey.exports)
-    if formats and formats[0] not in _ONE_TABLE:
-        return formats[0]
     named = given if all(path.is_file() for path in given) else []
-    # A table that is named beside an export holds its citations, and is meant to be used.
-    others = [file for file in named if file not in survey.known] if len(named) == 2 else []
-    if any(may_be_table(file) if survey.known else holds_citations(file) for file in others):
+    # OpenAlex's CSV can serve as the publications of `table`, and its reader takes no other table.
+    if formats == ["openalex"] and len(named) == 2 and any(map(holds_citations, named)):
         return "table"
     if formats and (survey.can_be_loaded or not survey.exports):
         return formats[0]
-    tables = tables_in(given[0]) if len(given) == 1 and not named else []
-    if len(tables) == 2 or (tables and tables[0] not in survey.known):
+    if _are_own_tables(given, survey):
+        return "table"
+    if len(named) == 2 and named[1] not in survey.known and holds_citations(named[1]):
         return "table"
     if refusal := survey.refusal():
         raise refusal
-    if len(named) == 2 or (len(named) == 1 and may_be_table(named[0])):
-        return "table"
+    if len(named) == 2 or (len(named) == 1 and _TABLE_SUFFIXES & set(named[0].suffixes)):
+        return "table"  # whose columns the user may yet name
     raise CitedynError(
         f"Cannot tell the format of {_listed(given)}. Give one site's exports, one release as it "
         "was published, or a table of publications and then one of citations, or name the "
@@ -70,6 +69,19 @@ def recognise(paths: Sequence[Source]) -> str:
 def _is_release(format: str, files: Sequence[Path]) -> bool:
     recognises = getattr(loader(format), "recognises", None)
     return bool(recognises and recognises(files))
+
+
+def _are_own_tables(paths: Sequence[Path], survey: Survey) -> bool:
+    """An export without references serves as the publications, if citations come with it."""
+    kinds: tuple[TableKind, ...] = ("publications", "citations")
+    try:
+        found = find_tables(paths, {k: Expected(k) for k in kinds}, ANY_ENCODING, Report())
+    except NoTableError:
+        return False
+    except CitedynError:  # loading will say what is wrong with them
+        return not survey.refusal()
+    files = (table.file for tables in found.values() for table in tables)
+    return any(survey.known.isdisjoint((file, *file.parents)) for file in files)
 
 
 def _mixed(given: Sequence[Path], formats: Sequence[str], exports: dict[str, Path]) -> CitedynError:

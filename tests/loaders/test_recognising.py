@@ -11,7 +11,7 @@ from citedyn.loaders import FORMATS
 from citedyn.loaders.recognition import recognise
 from tests.data import needs_data
 from tests.loaders import releases
-from tests.loaders.exported import LENS, as_csv, scopus, without
+from tests.loaders.exported import LENS, OLD, as_csv, scopus, without
 from tests.loaders.releases import LAYOUTS, work, write
 from tests.loaders.staged import staged
 
@@ -113,7 +113,26 @@ def test_two_zips_of_one_site_are_not_two_tables(tmp_path):
 
 def test_citations_that_are_named_beside_an_export_are_used(tmp_path):
     links = write(tmp_path / "links.csv", "citing,cited\n2-s2.0-2,2-s2.0-1\n")
-    assert recognise([write(tmp_path / "scopus.csv", as_csv(scopus())), links]) == "table"
-    assert recognise([tmp_path]) == "scopus"
-    write(tmp_path / "scopus.csv", as_csv(without(scopus(), "References")))
-    assert recognise([tmp_path]) == "table"
+    export = write(tmp_path / "a.csv", as_csv(scopus() | {"References": ["", "", OLD[1]]}))
+    assert recognise([export, links]) == recognise([tmp_path]) == "scopus"
+    assert (
+        len(staged("scopus", export, links).citations),
+        len(staged("scopus", tmp_path).citations),
+    ) == (2, 1)
+    write(export, as_csv(without(scopus(), "References")))
+    assert recognise([export, links]) == recognise([tmp_path]) == "table"
+
+
+@pytest.mark.parametrize("links", ["from,to\nb2,a1\n", "# Pairs\nb2 a1\n"])
+def test_a_folder_of_two_tables(links, tmp_path):
+    write(tmp_path / "z.csv.gz", 'id,year,bibtex\na1,2000,"x\n@article{a,}"\nb2,2001,\n')
+    write(tmp_path / "a.txt", links)
+    write(tmp_path / "notes.md", "Made in 2020\nfrom two searches\n")
+    assert staged(recognise([tmp_path]), tmp_path).citations == {("b2", "a1")}
+
+
+def test_one_table_with_lists_of_references(tmp_path):
+    file = write(tmp_path / "mine.csv", "id,eid,title,year,references\na,,,2000,\nb,,,2001,a\n")
+    for path in (file, tmp_path):
+        assert recognise([path]) == "table"
+        assert staged("table", path).citations == {("b", "a")}

@@ -70,6 +70,7 @@ def test_printed_references_come_back_in_their_parts(style):
             "Alder A., Moss (1990) revisited, Fen, 5, (2014)",
             "Alder A.|Moss (1990) revisited|Fen|5||2014",
         ),
+        ("Li L, H<sub>2</sub>O[J], Fen, 5, (2014)", "Li L|H2O|Fen|5||2014"),
         ("Journal of Moss, (2023)", "||Journal of Moss|||2023"),
         ("A Field Guide to Moss", "|A Field Guide to Moss||||"),
     ],

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, Kind
-from citedyn.loaders.downloads.rows import table_records
+from citedyn.loaders.downloads.citation_tables import holds_citations, read_citations
+from citedyn.loaders.downloads.rows import sheets_of, table_records
 from citedyn.loaders.downloads.signatures import HOW_TO_EXPORT, export_of, identify
 from citedyn.loaders.downloads.walking import Download, downloads, is_archive
 from citedyn.loaders.report import Report
@@ -34,7 +35,7 @@ def read_tables(
     encoding: str,
 ) -> Iterator[Batch]:
     def read_file(name: Path, path: Path) -> Iterator[Batch]:
-        records = table_records(path, name, format, columns, encoding, report)
+        records = table_records(sheets_of(path, encoding), name, format, columns, report)
         return as_batches(name, starmap(as_work, records))
 
     return read_files(format, read_file, paths, report)
@@ -49,6 +50,7 @@ def read_files(
     """Read each of a site's files, given its name and a path to its content.
 
     Other files in a folder or an archive are counted and passed over, but not other sites' exports.
+    A table of citations is added to the references if the user names it.
     """
     is_found, unread = False, None
     for file in downloads(paths):
@@ -62,7 +64,9 @@ def read_files(
                 )
             if signature and signature.remedy and (signature.format or is_named):
                 raise signature.refusal(file.name)
-            if is_named or (signature and signature.format):
+            if is_named and not signature and holds_citations(path):
+                yield from read_citations(path, report)
+            elif is_named or (signature and signature.format):
                 is_found = True
                 yield from read_file(file.name, path)
             elif file.is_member and is_archive(file.name):

@@ -8,6 +8,7 @@ from citedyn.errors import CitedynError
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Synonyms, plain_name
+from citedyn.loaders.tables.opening import marked_encoding, open_bytes
 from citedyn.loaders.tables.sheets import Sheet, TextSheet, candidate_sheets
 
 # The number of a record's first line, and its text under our names. What it lacks is "".
@@ -16,11 +17,16 @@ Record = tuple[int, dict[str, str]]
 _FULL_CELL = range(32_750, 32_768)  # Excel cuts text at, or a few characters before, 32,767
 
 
+def sheets_of(path: Path, encoding: str) -> list[Sheet]:
+    with open_bytes(path) as stream:
+        encoding = marked_encoding(stream.read(2), encoding)
+    return candidate_sheets(path, encoding)
+
+
 def table_records(
-    path: Path, name: Path, format: str, columns: Synonyms, encoding: str, report: Report
+    sheets: Sequence[Sheet], name: Path, format: str, columns: Synonyms, report: Report
 ) -> Iterator[Record]:
     """Each of our columns is the first of its synonyms that is filled in the row."""
-    sheets = candidate_sheets(path, encoding)
     headed = [(sheet, row) for sheet in sheets if (row := _header_row(sheet, columns))]
     if not headed:
         raise CitedynError(

@@ -1,6 +1,5 @@
 """Telling from the start of a file which site it came from, and whether it can be loaded."""
 
-import codecs
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -10,10 +9,10 @@ from typing import NamedTuple
 from citedyn.errors import CitedynError
 from citedyn.loaders.downloads.walking import Download
 from citedyn.loaders.tables.columns import plain_name
-from citedyn.loaders.tables.sheets import candidate_sheets
+from citedyn.loaders.tables.opening import marked_encoding
+from citedyn.loaders.tables.workbooks import is_workbook, worksheets
 
 HEADER_WITHIN_ROWS = 20  # under Dimensions's notice, or a title that someone typed
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _START_BYTES = 1 << 16  # holds a header, or the first few records of tagged text
 
 HOW_TO_EXPORT = {
@@ -108,14 +107,13 @@ _TEXTS: Sequence[tuple[tuple[str, ...], Signature]] = (
 
 def identify(file: Download) -> Signature | None:
     """None for what is no site's export, as a user's own table is not."""
-    if file.name.suffix.lower() in WORKBOOKS:
+    if is_workbook(file.name):
         with file.on_disk() as path:
-            sheets = candidate_sheets(path, "utf-8")
+            sheets = worksheets(path)
         rows = (cells for sheet in sheets for _, cells in islice(sheet.rows(), HEADER_WITHIN_ROWS))
         return _by_header(rows)
     start = file.start(_START_BYTES)
-    is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = start.decode("utf-16" if is_wide else "utf-8-sig", "replace")
+    text = start.decode(marked_encoding(start, "utf-8"), "replace")
     lines = (line for line in text.splitlines()[:HEADER_WITHIN_ROWS] if line[:1] not in "{[<")
     return _by_header(re.split("[,;\t|]", line) for line in lines) or _by_text(
         f"{text}\n{file.name.name}"  # `scopus.bib` may not say elsewhere where it is from

@@ -28,6 +28,7 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }
+_MOST_PADDING = 1 << 20  # a tar archive ends in zeros, usually 10 kB at most
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def contents(file: Path) -> Iterator[Download]:
             for name, size, opener in members:
                 if not is_hidden(name):
                     yield Download(file / name.lstrip("/"), size, opener, is_member=True)
-        except tarfile.TarError as error:
+        except (tarfile.TarError, NotImplementedError) as error:
             raise _damaged(file) from error
 
 
@@ -121,6 +122,10 @@ def _tarred(file: Path) -> Iterator[_Member]:
         for member in archive:
             if member.isfile():
                 yield member.name, member.size, partial(opened, member)
+        # tarfile takes a cut or a damaged header for the end, and stops short of the checksum.
+        rest = archive.fileobj.read(_MOST_PADDING) if archive.fileobj else b""
+        if not rest or any(rest):
+            raise _damaged(file)
 
 
 def _damaged(file: Path) -> CitedynError:

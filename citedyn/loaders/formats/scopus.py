@@ -17,13 +17,13 @@ from citedyn.loaders.downloads.reading import (
     listed,
     read_files,
 )
-from citedyn.loaders.downloads.rows import Record, table_records
+from citedyn.loaders.downloads.rows import Record, sheets_of, table_records
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
 from citedyn.loaders.formats.scopus_references import parse_reference, split_references
 from citedyn.loaders.formats.scopus_ris import ris_records
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import plain_name
-from citedyn.loaders.tables.sheets import TextSheet, candidate_sheets
+from citedyn.loaders.tables.sheets import TextSheet
 
 SYSTEM = "science"
 
@@ -49,7 +49,7 @@ _NO_VALUE = re.compile(r"\[No [\w ]{1,20} available\]")
 _AUTHOR_ID = re.compile(r" ?\((\d+)\)$")
 # To 2022, as in "Alder A.B., Jr., Ash C.".
 _BETWEEN_AUTHORS = re.compile(r", (?!(?:Jr|Sr|II|III|IV)\b)")
-_ENDS_IN_INITIALS = re.compile(r"\w{2} (?:\w{1,2}\.-?){1,6}(?:,|$)")
+_ENDS_IN_INITIALS = re.compile(r"\w{2} (?:\w{1,2}\.-?){1,6}$")
 
 
 def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> Iterator[Batch]:
@@ -84,11 +84,11 @@ def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> I
 
 
 def _records(name: Path, path: Path, encoding: str, report: Report) -> Iterator[Record]:
-    sheet = candidate_sheets(path, encoding)[0]
+    sheet, *others = sheets_of(path, encoding)
     if not isinstance(sheet, TextSheet) or not any(
         line.startswith("TY  - ") for line in islice(sheet.lines(), HEADER_WITHIN_ROWS)
     ):
-        yield from table_records(path, name, "scopus", _COLUMNS, encoding, report)
+        yield from table_records([sheet, *others], name, "scopus", _COLUMNS, report)
         return
     has_references = False
     for row, record in ris_records(sheet.lines(), name, report):
@@ -116,9 +116,10 @@ def _publication(row: int, record: dict[str, str]) -> dict[str, Any]:
 
 
 def _authors(names: str, ids: str) -> dict[str, list[str] | None]:
-    if ";" not in names and _ENDS_IN_INITIALS.search(names) and not _AUTHOR_ID.search(names):
+    numbers = listed(ids)
+    if ";" not in names and (len(numbers) > 1 or _ENDS_IN_INITIALS.search(names.partition(",")[0])):
         names = _BETWEEN_AUTHORS.sub(";", names)
-    authors, numbers = listed(names), listed(ids)
+    authors = listed(names)
     if len(numbers) != len(authors) or any(map(_AUTHOR_ID.search, authors)):
         numbers = [found[1] if (found := _AUTHOR_ID.search(name)) else "" for name in authors]
     numbers = [number if number.isdecimal() else "" for number in numbers]  # not 5.72E+10

@@ -15,6 +15,7 @@ from citedyn.identifiers import doi_key
 _LONGEST_NAME = 60
 _MOST_WORDS_IN_NAME = 5
 _YEAR = re.compile(r"(?:^| )\((1[5-9]\d\d|20\d\d)\)")
+_MARKUP = re.compile(r"</?(?:su[bp]|inf|[ib])>|\[[JCM]\]")  # the last is a Chinese style's
 _DOI = re.compile(r"\b10\.\d{4,9}(?:/|%2[fF])[^\s,]+")
 _PAGES = re.compile(r"pp?\. ?([^\s,\u2013-]{1,20}?)(?:[\u2013-]\S{0,20}|\.)?")
 # As in 12, 3-4, A12, vol. 9, 2018-January, 11045 LNCS and PART 2.
@@ -53,6 +54,7 @@ def split_references(cell: str) -> list[str]:
 
 def parse_reference(text: str) -> dict[str, Any]:
     """A row of "references", without its `citing`."""
+    written, text = text, _MARKUP.sub("", text)
     years = list(_YEAR.finditer(text))
     if years and (years[-1].end() < len(text) or text[: years[-1].start()][-1:] not in ","):
         year, parts = years[0][1], _year_in_the_middle(text, years[0])
@@ -61,7 +63,7 @@ def parse_reference(text: str) -> dict[str, Any]:
         parts = _year_at_the_end(text[: years[-1].start()] if years else text)
     dois = (doi_key(re.split(r"[?&#]", doi)[0]) for doi in _DOI.findall(text))
     ids = list(dict.fromkeys(filter(None, dois)))
-    return {"text": text, "ids": ids, "year": year} | {k: v or None for k, v in parts.items()}
+    return {"text": written, "ids": ids, "year": year} | {k: v or None for k, v in parts.items()}
 
 
 def _year_in_the_middle(text: str, year: re.Match[str]) -> dict[str, str | None]:

@@ -1,6 +1,5 @@
 """Any table of publications, with a table of citing and cited ids or with lists of references."""
 
-import codecs
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from citedyn.loaders.tables.frames import Source
 from citedyn.loaders.tables.headers import Expected, TableKind, missing_columns
 from citedyn.loaders.tables.links import ENDS, is_reference_list, pairs_of
 from citedyn.loaders.tables.lists import IdLists
+from citedyn.loaders.tables.opening import checked_encoding
 from citedyn.loaders.tables.publications import own_names, publication_batches, unused_columns
 from citedyn.loaders.tables.rows import unguarded, with_usable_ids
 from citedyn.loaders.tables.user_tables import UserTable, with_positions
@@ -36,7 +36,7 @@ def read(
     citing_column: str | None = None,
     cited_column: str | None = None,
 ) -> Iterator[Batch]:
-    encoding = _checked(encoding)
+    encoding = checked_encoding(encoding)
     named: dict[TableKind, dict[str, str | None]] = {
         "publications": {
             "id": id_column,
@@ -97,11 +97,3 @@ def _listed_ends(table: UserTable, expected: Expected, base: Base | None) -> dic
             "name the column that lists the cited ids with --cited-column."
         )
     return ends
-
-
-def _checked(encoding: str) -> str:
-    try:
-        "".encode(encoding)
-    except LookupError as error:
-        raise CitedynError(f"There is no encoding {encoding!r}. Try cp1252 or utf-16.") from error
-    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch
 from citedyn.loaders.downloads.reading import listed, read_files
-from citedyn.loaders.downloads.signatures import WORKBOOKS, export_of
+from citedyn.loaders.downloads.signatures import export_of
 from citedyn.loaders.formats.wos_addresses import institutions_and_countries
 from citedyn.loaders.formats.wos_references import parse_references
 from citedyn.loaders.formats.wos_tables import table_records
@@ -19,6 +19,7 @@ from citedyn.loaders.formats.wos_text import LISTS, Record, bibtex_records, open
 from citedyn.loaders.matching.spellings import cited_name
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.opening import BLOCK_BYTES
+from citedyn.loaders.tables.workbooks import is_workbook
 from citedyn.platform.staged import Base
 
 SYSTEM = "science"
@@ -52,7 +53,7 @@ def read(
 
 
 def _records(path: Path, encoding: str, name: Path, report: Report) -> Iterator[Record]:
-    if path.suffix.lower() not in WORKBOOKS:
+    if not is_workbook(path):
         with open_text(path, encoding) as text:
             start, encoding = text.read(_SNIFFED), text.encoding
         for form, records in ((_BIBTEX, bibtex_records), (_PLAIN, plain_records)):

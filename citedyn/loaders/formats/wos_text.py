@@ -1,6 +1,5 @@
 """Web of Science's plain text and BibTeX, as records of its two-letter tags."""
 
-import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from typing import IO
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.report import Report
-from citedyn.loaders.tables.opening import BLOCK_BYTES, open_bytes
+from citedyn.loaders.tables.opening import BLOCK_BYTES, marked_encoding, open_bytes
 
 # The number of a record's first line, and its fields. Those in `LISTS` have an item on each line.
 Record = tuple[int, dict[str, str]]
@@ -58,9 +57,9 @@ _BIBTEX_ESCAPE = re.compile(r"\\([&_%#${}])|\{([\[*])\}|\{''\}|``")
 def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
     """A byte-order mark overrules the encoding: Web of Science also writes UTF-16."""
     with open_bytes(path) as stream:
-        is_wide = stream.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        encoding = marked_encoding(stream.read(2), encoding)
     with open_bytes(path) as stream:
-        yield io.TextIOWrapper(stream, "utf-16" if is_wide else encoding)
+        yield io.TextIOWrapper(stream, encoding)
 
 
 def plain_records(text: IO[str], name: Path, report: Report) -> Iterator[Record]:

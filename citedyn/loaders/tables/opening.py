@@ -146,6 +146,20 @@ def require_unzipped(path: Path) -> None:
         raise CitedynError(f"Cannot read {path.name} inside {archive}. Unzip it first.")
 
 
+def checked_encoding(encoding: str) -> str:
+    try:
+        "".encode(encoding)
+    except LookupError as error:
+        raise CitedynError(f"There is no encoding {encoding!r}. Try cp1252 or utf-16.") from error
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
+def marked_encoding(start: bytes, otherwise: str) -> str:
+    """Some exports, and Excel's "Unicode text", are UTF-16 and begin with a mark that says so."""
+    is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return "utf-16" if is_wide else checked_encoding(otherwise)
+
+
 def members(archive: zipfile.ZipFile) -> list[str]:
     return [name for name in archive.namelist() if not name.endswith("/") and not is_hidden(name)]
 
