@@ -103,7 +103,7 @@ def stage_unresolved(spool: Spool, path: Path, described: bool) -> int:
     if described:
         references.append(f"""
             SELECT citing, {", ".join(DESCRIPTION)}
-            FROM unmatched JOIN descriptions USING (description)
+            FROM mentions WHERE rowid IN (SELECT mention FROM unmatched)
         """)
     others = (
         "SELECT id AS left_out, year, title FROM left_out",

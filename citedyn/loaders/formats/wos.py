@@ -66,7 +66,7 @@ def _records(path: Path, encoding: str, name: Path, report: Report) -> Iterator[
 
 def _publication(record: Record) -> dict[str, Any]:
     row, fields = record
-    text = {tag: " ".join(value.split()) for tag, value in fields.items() if tag not in LISTS}
+    text = {tag: " ".join(fields[tag].split()) for tag in fields.keys() - LISTS}
     authors = _authors(fields)
     institutions, countries = institutions_and_countries(_lines(fields.get("C1", "")))
     year, day = text.get("PY"), text.get("PD", "")

@@ -16,31 +16,39 @@ _NUMBER = r"""
         ELSE nullif(regexp_replace(
             regexp_extract(lower(text), '[a-z]*\d+|^[ivxlc]+\b'), '^e?0*', ''), '') END
 """
+_NAME_PARTS = "split_part(key, ' ', 1) AS surname, nullif(split_part(key, ' ', 2), '') AS initial"
+# Books are abbreviated and cut short in many ways, which agree in their words' first letters.
+_SOURCE_PARTS = """
+    key, left(key, 1) AS source_initial,
+    rtrim(left(split_part(key, ' ', 1), 3) || '-' || left(split_part(key, ' ', 2), 3), '-')
+        AS source_stem,
+    nullif(left(split_part(key, ' ', 3), 1), '') AS third_initial
+"""
 
 
 def make_keys(db: DuckDBPyConnection) -> None:
     """The tables `cited` and `works`, from `descriptions` and `profiles`."""
     db.execute(_NUMBER)
-    _respell(db, "cited_names", cited_name, "SELECT author FROM descriptions")
-    _respell(db, "author_names", author_name, "SELECT author FROM profiles")
+    _respell(db, "cited_names", cited_name, "SELECT author FROM descriptions", _NAME_PARTS)
+    _respell(db, "author_names", author_name, "SELECT author FROM profiles", _NAME_PARTS)
     sources = """SELECT venue FROM descriptions UNION ALL SELECT venue FROM profiles
                  UNION ALL SELECT venue_abbreviation FROM profiles"""
-    _respell(db, "source_names", source_words, sources)
+    _respell(db, "source_names", source_words, sources, _SOURCE_PARTS)
     titles = "SELECT title FROM descriptions UNION ALL SELECT title FROM profiles"
-    _respell(db, "titles", title_letters, titles)
+    _respell(db, "titles", title_letters, titles, "key")
     parts = """
-        split_part(n.key, ' ', 1) AS surname, nullif(split_part(n.key, ' ', 2), '') AS initial,
-        year, number_in(volume) AS volume, number_in(page) AS page, t.key AS title
+        surname, initial, s.key AS source, source_initial, year, number_in(volume) AS volume,
+        number_in(page) AS page, t.key AS title
     """
     db.execute(f"""
-        CREATE TABLE cited AS SELECT description, doi, s.key AS source, {parts}
+        CREATE TABLE cited AS SELECT description, doi, {parts}, source_stem, third_initial
         FROM descriptions d
         LEFT JOIN (SELECT description, key AS doi FROM cited_ids WHERE position = 1)
             USING (description)
         LEFT JOIN cited_names n ON n.text = author LEFT JOIN source_names s ON s.text = venue
         LEFT JOIN titles t ON t.text = d.title;
 
-        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, s.key AS source, {parts},
+        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, {parts},
             regexp_replace(lower(strip_accents(author)), '\\PL', '', 'g') AS full_name,
             try_cast(last_page AS UINTEGER) AS last_page
         FROM (
@@ -56,11 +64,12 @@ def make_keys(db: DuckDBPyConnection) -> None:
 
 
 def _respell(
-    db: DuckDBPyConnection, table: str, key: Callable[[str], str | None], texts: str
+    db: DuckDBPyConnection, table: str, key: Callable[[str], str | None], texts: str, columns: str
 ) -> None:
-    """A table (text, key), with the key worked out once for each distinct text."""
-    db.execute(f"CREATE TABLE {table} (text VARCHAR, key VARCHAR)")
-    distinct = db.sql(f"SELECT DISTINCT text FROM ({texts}) t(text) WHERE text NOTNULL")
-    for batch in distinct.to_arrow_table().to_batches(BATCH_ROWS):
-        keys = pa.array(map(key, batch["text"].to_pylist()), pa.string())
-        db.from_arrow(pa.table({"text": batch["text"], "key": keys})).insert_into(table)
+    """A table of `text` and `columns` made from its `key`, once for each distinct text."""
+    query = f"SELECT DISTINCT text FROM ({texts}) t(text) WHERE text NOTNULL"
+    distinct = db.sql(query).to_arrow_table()
+    pages = distinct.to_batches(BATCH_ROWS)
+    keys = (pa.array(map(key, page["text"].to_pylist()), pa.string()) for page in pages)
+    keyed = distinct.append_column("key", pa.chunked_array(keys, pa.string()))
+    db.from_arrow(keyed).select(f"text, {columns}").create(table)

@@ -12,21 +12,19 @@ from citedyn.loaders.matching.rules import TELLING_TITLE
 _TITLE_LETTERS = 40  # enough to tell an author's works of one year apart, and before most subtitles
 
 # A label is `precise` or `rough`, and a rough one stands for the precise one that it mostly goes
-# with. Books are abbreviated and cut short in many ways, which agree in their first letters.
+# with.
 _LABELS = f"""
-    CASE WHEN surname NOTNULL THEN surname || '-' || year || '-' || coalesce(source[1], '')
+    CASE WHEN surname NOTNULL THEN surname || '-' || year || '-' || coalesce(source_initial, '')
          ELSE 'anonymous-' || year || '-' || replace(source, ' ', '-')
     END || '-v' || volume || '-p' || page AS placed,
     CASE WHEN title NOTNULL THEN surname || '-' || year || '-' || title[:{_TITLE_LETTERS}]
          WHEN placed IS NULL THEN
-            surname || coalesce('-' || initial, '') || '-' || year || '-' || source[:3]
-            || coalesce('-' || nullif(split_part(source, ' ', 2)[:3], ''), '')
+            surname || coalesce('-' || initial, '') || '-' || year || '-' || source_stem
     END AS rough,
     CASE WHEN title IS NULL AND placed IS NULL THEN
         coalesce('-v' || volume, '') || coalesce('-p' || page, '') ELSE ''
     END AS numbers,
-    CASE WHEN title IS NULL THEN rough || '-' || nullif(split_part(source, ' ', 3)[:1], '') END
-        AS longer,
+    CASE WHEN title IS NULL THEN rough || '-' || third_initial END AS longer,
     length(title) >= {TELLING_TITLE} AS is_telling
 """
 

@@ -26,12 +26,12 @@ def stage_outside(spool: Spool, described: bool, works: Path, references: Path) 
         db.execute("""
             CREATE TABLE described_outside AS
             SELECT ordinal AS citing, work, description
-            FROM unmatched JOIN spellings USING (description) JOIN ids ON ids.key = key_of(citing)
+            FROM unmatched JOIN spellings USING (description) WHERE ordinal NOTNULL
         """)
         cited += " UNION ALL SELECT citing, work FROM described_outside"
         texts = """
             SELECT work, year, coalesce(text, title) AS title FROM (
-                SELECT work, description, count(DISTINCT citing) AS citers
+                SELECT work, description, count(*) AS citers
                 FROM described_outside SEMI JOIN recurring USING (work) GROUP BY ALL
             ) JOIN descriptions USING (description)
             QUALIFY row_number() OVER (

@@ -1,10 +1,13 @@
 """From references that describe a work to pairs of ids, which then count as any citation does."""
 
+from itertools import starmap
+
 from citedyn.loaders.cleaning.spool import Spool
 from citedyn.loaders.cleaning.unresolved import DESCRIPTION, EARLIER_REFERENCES, Earlier
 from citedyn.loaders.matching.dois import link_dois
 from citedyn.loaders.matching.keys import make_keys
 from citedyn.loaders.matching.rules import BY_IDENTIFIER, RULES, match_descriptions
+from citedyn.loaders.report import MOST_EXAMPLES
 
 
 def match_references(spool: Spool, earlier: Earlier, sliced: bool) -> bool:
@@ -13,8 +16,8 @@ def match_references(spool: Spool, earlier: Earlier, sliced: bool) -> bool:
     Returns whether there were any. Records outside the slice take part, so that a slice has
     the matches that the whole has.
 
-    Leaves the views `stated` and `earlier` (citing, cited, place), and `unmatched` (citing,
-    description), whose descriptions are rows of `descriptions`, `cited` and `matches`.
+    Leaves the views `stated` and `earlier` (citing, cited, place), and `unmatched`, with a row for
+    each citer and description. Those are rows of `descriptions`, `cited` and `matches`.
     """
     db = spool.db
     db.execute("""
@@ -44,24 +47,29 @@ def match_references(spool: Spool, earlier: Earlier, sliced: bool) -> bool:
         UNION ALL SELECT citing, cited, place FROM matched WHERE place != {earlier_place};
         CREATE VIEW earlier AS FROM earlier_pairs
         UNION ALL SELECT citing, cited, place FROM matched WHERE place = {earlier_place};
-        CREATE TABLE unmatched AS SELECT DISTINCT citing, description
+        CREATE TABLE unmatched AS
+        SELECT citing, ordinal, description, min(mentions.rowid) AS mention
         FROM mentions ANTI JOIN (FROM matches WHERE id NOTNULL) USING (description)
+        LEFT JOIN (
+            SELECT citing, ordinal FROM (SELECT DISTINCT citing FROM mentions)
+            JOIN ids ON ids.key = key_of(citing)
+        ) USING (citing) GROUP BY ALL
     """)
     _report(spool, earlier_place)
     return True
 
 
 def _gather(spool: Spool, sliced: bool) -> None:
-    """The tables `mentions` (citing, description, place) and `descriptions`, each of them once."""
+    """`mentions` has every reference, and `descriptions` one for each way to describe a work."""
     parts = ", ".join(DESCRIPTION)
     within = "SEMI JOIN ids ON ids.key = key_of(citing)" if sliced else ""
     spool.db.execute(f"""
-        CREATE VIEW described_references AS SELECT *, hash({parts}) AS description FROM (
+        CREATE TABLE mentions AS SELECT *, hash({parts}) AS description FROM (
             SELECT r.* FROM raw_references r ANTI JOIN superseded USING (place) {within}
             UNION ALL BY NAME FROM earlier_references
         );
-        CREATE TABLE mentions AS SELECT citing, description, place FROM described_references;
-        CREATE TABLE descriptions AS SELECT DISTINCT description, {parts} FROM described_references
+        CREATE TABLE descriptions AS SELECT description, {parts} FROM mentions
+        WHERE rowid IN (SELECT min(rowid) FROM mentions GROUP BY description)
     """)
 
 
@@ -92,11 +100,15 @@ def _report(spool: Spool, earlier_place: int) -> None:
     by_kind = dict.fromkeys((BY_IDENTIFIER, *RULES), 0) | dict(found)
     report.facts |= {"references": spool.sizes["references"], "matched_references": by_kind}
     spool.sizes["matched"] = sum(by_kind.values())
-    quoted = """SELECT place, citing || ' -> ' || coalesce(text, title, ids[1], '') AS value
-                FROM mentions JOIN descriptions USING (description)"""
-    ambiguous = f"{quoted} SEMI JOIN (FROM matches WHERE id IS NULL) USING (description)"
-    spool.count("ambiguous_references", f"{ambiguous} WHERE {in_files}")
-    unknown = f"{quoted} ANTI JOIN matches USING (description)"
-    spool.count("unmatched_references", f"{unknown} WHERE {in_files}")
     [(used,)] = db.execute(f"SELECT count(*) FROM mentions WHERE {in_files}").fetchall()
     report.add("references_of_records_left_out", spool.sizes["references"] - used)
+    quoted = f"""
+        SELECT place, citing || ' -> ' || coalesce(text, title, ids[1], '') AS value
+        FROM mentions WHERE {in_files} AND description
+    """
+    tied = f"{quoted} IN (SELECT description FROM matches WHERE id IS NULL)"
+    unknown = used - spool.sizes["matched"] - spool.count("ambiguous_references", tied)
+    examples = db.execute(
+        f"{quoted} NOT IN (SELECT description FROM matches) LIMIT {MOST_EXAMPLES}"
+    )
+    report.add("unmatched_references", unknown, starmap(spool.example, examples.fetchall()))

@@ -12,16 +12,14 @@ _LONGEST_COMPARED = 300  # edit distances take quadratic time
 
 # Pairs are compared only if they share one of these. Each is nearly unique, so the number of pairs
 # grows with the references and not with their square.
+_SOURCE = "c.source_initial = w.source_initial"
+_AUTHOR_AND_YEAR = "c.surname = w.surname AND c.year = w.near_year"
 _BLOCKS = (
-    "c.year = w.year AND c.volume = w.volume AND c.page = w.page AND c.source[1] = w.source[1]",
+    f"{_SOURCE} AND c.year = w.year AND c.volume = w.volume AND c.page = w.page",
     "c.surname = w.surname AND c.volume = w.volume AND c.page = w.page",
-    "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
-    "AND c.volume = w.volume",
-    "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
-    "AND c.initial = w.initial AND c.volume IS NULL",
-    "c.surname = w.surname AND c.year = w.near_year AND c.source[1] = w.source[1] "
-    "AND c.initial = w.initial AND w.volume IS NULL",
-    "c.surname = w.surname AND c.year = w.near_year AND c.title[:8] = w.title[:8]",
+    f"{_AUTHOR_AND_YEAR} AND {_SOURCE} AND c.volume = w.volume",
+    f"{_AUTHOR_AND_YEAR} AND {_SOURCE} AND c.page = w.page",
+    f"{_AUTHOR_AND_YEAR} AND c.title NOTNULL AND left(c.title, 8) = left(w.title, 8)",
     f"c.title = w.title AND c.year = w.near_year AND length(c.title) >= {TELLING_TITLE}",
 )
 

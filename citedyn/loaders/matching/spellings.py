@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 
 _UNACCENTED = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
@@ -23,7 +24,7 @@ _SMALL_WORDS = frozenset(
     )
 )
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
-_NO_SOURCE = re.compile(r"\W*(no title|unpub|in ?press|(personal )?communication$)", re.IGNORECASE)
+_NO_SOURCE = re.compile(r"\W*(no title|unpub|in ?press|(personal )?communication$)")
 
 
 def folded(text: str) -> str:
@@ -67,11 +68,13 @@ def source_words(source: str) -> str | None:
     >>> source_words("The Journal of World Prehistory"), source_words("Physical Review E")
     ('journal world prehistory', 'physical review e')
     """
-    words = _WORD.findall(folded(source).replace("'s ", "s "))
-    if not words or _NO_SOURCE.match(source):
+    plain = folded(source)
+    is_spaced = plain.replace(" ", "").isalnum()  # most are, and need no pattern
+    words = plain.split() if is_spaced else _WORD.findall(plain.replace("'s ", "s "))
+    if not words or _NO_SOURCE.match(plain):
         return None
-    kept = [word for word in words[:-1] if word not in _SMALL_WORDS]
-    if len(words[-1]) == 1 or words[-1] not in _SMALL_WORDS or not kept:
+    kept = list(filterfalse(_SMALL_WORDS.__contains__, words))
+    if words[-1] in _SMALL_WORDS and (len(words[-1]) == 1 or not kept):  # a section's letter
         kept.append(words[-1])
     return " ".join(kept)
 
