@@ -1,4 +1,4 @@
-"""Running pySciSci, which needs pandas 2 and so an environment of its own."""
+"""Running peers in environments of their own: pySciSci needs pandas 2, metaknowledge is GPL."""
 
 import json
 import os
@@ -13,22 +13,29 @@ from filelock import FileLock
 from citedyn import settings
 from citedyn.progress import notify
 
-REQUIREMENTS = ("pyscisci==0.92", "pandas>=2,<3", "pyarrow")
+REQUIREMENTS = {
+    "pyscisci": ("pyscisci==0.92", "pandas>=2,<3", "pyarrow"),
+    "metaknowledge": ("metaknowledge==3.4.1",),
+}
 
 
 def run_pyscisci(script: str, *arguments: object) -> Any:
-    """Run Python source beside pySciSci, and return the JSON on the last line that it prints.
+    return run_beside("pyscisci", script, *arguments)
+
+
+def run_beside(peer: str, script: str, *arguments: object) -> Any:
+    """Run Python source beside a peer, and return the JSON on the last line that it prints.
 
     The arguments arrive in `sys.argv[1:]`. Pass tables and arrays as files.
     """
-    command = [str(_interpreter()), "-c", script, *map(str, arguments)]
+    command = [str(_interpreter(peer)), "-c", script, *map(str, arguments)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(printed.splitlines()[-1])
 
 
-def _interpreter() -> Path:
+def _interpreter(peer: str) -> Path:
     """The environment's Python, installed in the cache folder on first use."""
-    folder = settings.cache() / "pyscisci"
+    folder = settings.cache() / peer
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     installed = folder / "installed"
     folder.parent.mkdir(parents=True, exist_ok=True)
@@ -36,9 +43,11 @@ def _interpreter() -> Path:
         if not installed.exists():
             uv = shutil.which("uv", path=Path(sys.executable).parent) or shutil.which("uv")
             if uv is None:
-                sys.exit("This benchmark installs pySciSci with uv. Run: pip install uv")
-            notify(f"Installing pySciSci in {folder}")
+                sys.exit(f"This benchmark installs {peer} with uv. Run: pip install uv")
+            notify(f"Installing {peer} in {folder}")
             subprocess.run([uv, "venv", "-q", "--clear", "-p", sys.executable, folder], check=True)
-            subprocess.run([uv, "pip", "install", "-q", "-p", python, *REQUIREMENTS], check=True)
+            subprocess.run(
+                [uv, "pip", "install", "-q", "-p", python, *REQUIREMENTS[peer]], check=True
+            )
             installed.touch()
     return python

@@ -34,6 +34,7 @@ def merge_spellings(db: DuckDBPyConnection) -> None:
     db.execute(f"""
         CREATE TABLE labels AS
         SELECT description, citers, surname, year, doi, placed NOTNULL AS is_placed, is_telling,
+            true AS lends_doi,
             rough || numbers AS rough, coalesce(placed, longer || numbers) AS precise
         FROM (SELECT *, {_LABELS} FROM cited)
         JOIN (SELECT description, count(*) AS citers FROM unmatched GROUP BY ALL)
@@ -41,17 +42,19 @@ def merge_spellings(db: DuckDBPyConnection) -> None:
         ANTI JOIN matches USING (description);
 
         -- A DOI is wrong if it is a record's that the reference did not match, or if it mostly
-        -- goes with another author and year.
+        -- goes with another author and year. With another author alone, it is too doubtful to
+        -- take along all the references to a book.
         UPDATE labels SET doi = NULL WHERE description IN (SELECT description FROM identified);
-        UPDATE labels SET doi = NULL FROM ({_commonest("labels", "doi", "(surname, year)")}) owner
-        WHERE doi = key AND surname != value[1] AND year != value[2];
+        UPDATE labels SET doi = if(year != value[2], NULL, doi), lends_doi = is_placed
+        FROM ({_commonest("labels", "doi", "(surname, year)")}) owner
+        WHERE doi = key AND surname != value[1];
 
         CREATE TABLE labelled AS
-        SELECT description, citers, doi, is_placed,
+        SELECT description, citers, doi, is_placed, lends_doi,
             coalesce(if(is_telling, usual.value, NULL), precise, usual.value, rough) AS label
         FROM labels LEFT JOIN ({_commonest("labels", "rough", "precise")}) usual ON key = rough;
 
-        CREATE TABLE doi_of AS {_commonest("labelled", "label", "doi")};
+        CREATE TABLE doi_of AS {_commonest("(FROM labelled WHERE lends_doi)", "label", "doi")};
 
         CREATE TABLE merged_dois AS
         SELECT home.key, doi_of.value

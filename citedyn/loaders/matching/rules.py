@@ -58,7 +58,7 @@ RULES = {
         OR exact_title AND telling AND near AND author IS NOT true AND source AND {_UNOPPOSED}""",
     "source_volume_page": """volume AND page AND source AND title IS NOT false
         AND (year AND author IS NOT false OR author)""",
-    "similar_title": f"""title AND author AND {_UNOPPOSED}
+    "similar_title": f"""title AND author AND {_UNOPPOSED} AND (telling OR related)
         AND (year AND (related IS NOT false OR volume OR page) OR near AND source)""",
     "author_year_source_volume": f"""author AND year AND source AND volume AND {_UNOPPOSED}
         AND initial IS NOT false AND title IS NULL""",
