@@ -5,7 +5,7 @@ import tarfile
 
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import citedyn
@@ -111,8 +111,8 @@ def test_damaged_records_are_counted_where_they_start(tmp_path, text, kept, line
     report = Report()
     found = rows(write(tmp_path / "a.txt", text), "publications", report)
     assert [row["id"] for row in found] == kept
-    [example] = report.examples["malformed_rows"]
-    assert line in "".join(text.splitlines()[example["row"] - 1 :][:2])
+    [first] = report.examples["malformed_rows"]
+    assert line in "".join(text.splitlines()[first["row"] - 1 :][:2])
 
 
 def test_an_export_without_references_says_how_to_export(tmp_path):
@@ -156,6 +156,16 @@ def written(parts):
 def test_references_come_apart_as_they_were_put_together(references):
     texts = pa.array(map(written, references), pa.string())
     assert pa.table(parse_references(texts)).drop_columns("text").to_pylist() == references
+
+
+@settings(derandomize=True, max_examples=50)
+@given(st.lists(st.lists(st.sampled_from(["", "P1", "V2", "2001", "DOI [", "DOI 10.1/a", "é"]))))
+@example([["P1"]])
+def test_any_pieces_give_a_row_for_each_reference(references):
+    texts = pa.array(map(", ".join, references), pa.string())
+    parsed = pa.table(parse_references(texts))
+    assert all(id_ == "10.1/a" for ids in parsed["ids"].to_pylist() for id_ in ids)
+    assert len(parsed) == len(references)
 
 
 @pytest.mark.parametrize("form", TEXT_FORMS)

@@ -72,7 +72,7 @@ def _publication(record: Record) -> dict[str, Any]:
     year, day = text.get("PY"), text.get("PD", "")
     if year and day and year not in day:
         day = f"{day} {year}"
-    count = re.fullmatch(r"(\d{1,9})(\.0)?", text.get("TC", "").replace(",", ""))
+    count = re.fullmatch(r"(\d{1,9})(\.0)?", re.sub(r"[, ]|\.(?=\d{3})", "", text.get("TC", "")))
     return {
         "row": row,
         "id": re.sub(r"^(ISI:|(?=\w{15}$))", "WOS:", text.get("UT", "")),  # as older files have it

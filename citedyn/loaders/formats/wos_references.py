@@ -50,7 +50,7 @@ def _last_piece(
     pieces: pa.Array, start: np.ndarray, end: np.ndarray, pattern: str
 ) -> tuple[pa.Array, np.ndarray]:
     """The last piece of each range, where it has the pattern, and where the ranges then end."""
-    last = pieces.take(end - 1)
+    last = pieces.take(np.maximum(end - 1, 0))
     found = (end > start) & _true(pc.match_substring_regex(last, pattern))
     return pc.if_else(found, last, None), end - found
 

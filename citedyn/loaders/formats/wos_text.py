@@ -54,7 +54,7 @@ _BIBTEX_ESCAPE = re.compile(r"\\([&_%#${}])|\{([\[*])\}|\{''\}|``")
 
 
 @contextmanager
-def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
+def open_text(path: Path, encoding: str) -> Iterator[io.TextIOWrapper]:
     """A byte-order mark overrules the encoding: Web of Science also writes UTF-16."""
     with open_bytes(path) as stream:
         encoding = marked_encoding(stream.read(2), encoding)

@@ -18,9 +18,9 @@ def link_dois(spool: Spool, any_dois: bool) -> None:
             SELECT key_of(cited) FROM {_PAIRS} WHERE contains(cited, '10.')
             UNION ALL SELECT key_of(citing) FROM {_PAIRS} WHERE contains(citing, '10.')
         );
-        DELETE FROM named_dois WHERE key IN (
+        DELETE FROM named_dois USING (
             SELECT key FROM ids UNION ALL SELECT key FROM aliases UNION ALL SELECT key FROM records
-        );
+        ) taken WHERE taken.key = named_dois.key;
         CREATE TABLE shared_dois AS SELECT key FROM named_dois GROUP BY key HAVING count(*) > 1;
         DELETE FROM named_dois WHERE key IN (FROM shared_dois);
         INSERT INTO aliases FROM named_dois;
