@@ -127,6 +127,7 @@ def test_the_authors_sample_separates_into_its_true_groups(no_placement):
 
 @needs_data
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_held_out_likelihood_on_the_real_corpora(name, device, no_placement):
     cutoff, target = CASES[name]
     split = Split.of(read_corpus(name)[0].until(cutoff))

@@ -56,6 +56,7 @@ def test_any_small_corpus_gets_probabilities(corpus):
 
 
 @needs_data
+@pytest.mark.slow
 def test_hepth_has_few_and_its_famous_papers_lead():
     corpus, table = read_corpus("hepth")
     found = surges(corpus.until(1999))

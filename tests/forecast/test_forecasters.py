@@ -114,6 +114,7 @@ def test_the_default_holds_up_in_other_worlds(source, growth):
         ("vis", 2005, 10, 147, [0.782, 1.264, 1.109, 0.671], "wins"),
     ],
 )
+@pytest.mark.slow
 def test_real_backtests_give_the_documented_figures(name, until, years, size, errors, ltcm):
     found = scores(read_corpus(name)[0], until, years, ["default", "zero", "recent", "ltcm"])
     assert (found["publications"] == size).all()
@@ -133,6 +134,7 @@ def test_intervals_are_those_of_a_mean_and_of_a_paired_difference():
 
 
 @needs_data
+@pytest.mark.slow
 def test_likely_awakenings_wake_far_more_often_than_the_rest():
     corpus, _ = read_corpus("scotus")
     task = Task.of(corpus, 1960, 10)

@@ -101,6 +101,7 @@ def test_a_partial_year_is_not_read_as_a_collapse():
 
 
 @needs_data
+@pytest.mark.slow
 def test_every_supreme_court_case_gets_a_finite_fit():
     network, table = read_corpus("scotus")
     arrays = LTCM().fit(network).arrays

@@ -112,7 +112,8 @@ class Scenario:
             return simulated_corpus(network, None, **self.naming)
         if np.array_equal(network.years, self.real.network.years):
             return simulated_corpus(network, self._described, **self.naming)
-        return simulated_corpus(*_redated(network, self._described), **self.naming)
+        network, described = _redated(network, self._described)
+        return simulated_corpus(network, described, **self.naming)
 
     @cached_property
     def _described(self) -> pa.Table:

@@ -31,8 +31,9 @@ def plot_fit(
         if forecast is not None:
             years, low, high = (forecast[name] for name in ("year", "low", "high"))
             axes.plot(years, forecast["median"], ".--", color=BLUE, label="Median forecast")
-            band = {"color": BLUE, "alpha": 0.18, "label": f"{level:.0%} interval"}
-            axes.bar(years, high - low, 1, bottom=low, linewidth=0, **band)
+            axes.bar(
+                years, high - low, 1, low, color=BLUE, alpha=0.18, label=f"{level:.0%} interval"
+            )
         axes.set_ylim(bottom=0)
         axes.set_title(short(title, _TITLE_WIDTH), loc="left")
         figure.legend(loc="outside lower center", ncols=4)
