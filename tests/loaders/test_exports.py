@@ -180,3 +180,12 @@ def test_a_tar_archive_that_is_cut_short_is_refused(kept_blocks, tmp_path):
     path.write_bytes(path.read_bytes()[: int(kept_blocks * tarfile.BLOCKSIZE)])
     with pytest.raises(CitedynError, match="cut short"):
         load(path)
+
+
+def test_a_series_is_cited_without_its_subtitle(tmp_path):
+    columns = exported.scopus() | {
+        "Source title": ["Moss Review B - Walls and Roofs"] * 3,
+        "Abbreviated Source Title": ["Moss Rev. B Walls Roofs"] * 3,
+        "References": ["", "Alder A., Moss Rev. B, 3, (2001)", "Alder A., Moss Rev. A, 3, (2001)"],
+    }
+    assert load(write(tmp_path / "a.csv", as_csv(columns))).citations == {(EIDS[1], EIDS[0])}

@@ -36,6 +36,7 @@ _COLUMNS = {
     "venue_id": ("ISSN",),
     "volume": ("Volume",),
     "page": ("Page start", "Art. No."),
+    "last_page": ("Page end",),
     "doi": ("DOI",),
     "authors": ("Author full names", "Authors"),
     "author_ids": ("Author(s) ID",),
@@ -46,6 +47,8 @@ _COLUMNS = {
 }
 _EID = re.compile(r"2-s2\.0-\d+")
 _NO_VALUE = re.compile(r"\[No [\w ]{1,20} available\]")
+# "Physica B: Condensed Matter" is cited as "Physica B", but Scopus abbreviates the whole title.
+_SERIES = re.compile(r".{1,60}? [A-Z](?=: | - )")
 _AUTHOR_ID = re.compile(r" ?\((\d+)\)$")
 # To 2022, as in "Alder A.B., Jr., Ash C.".
 _BETWEEN_AUTHORS = re.compile(r", (?!(?:Jr|Sr|II|III|IV)\b)")
@@ -102,6 +105,7 @@ def _publication(row: int, record: dict[str, str]) -> dict[str, Any]:
     record = {column: "" if _NO_VALUE.match(text) else text for column, text in record.items()}
     publication = described(row, record)
     eid = _EID.search(record["id"])
+    series = _SERIES.match(record["venue"])
     addresses = publication["institutions"] or ()
     countries = (address.rpartition(",")[2].strip() for address in addresses if "," in address)
     return (
@@ -109,6 +113,7 @@ def _publication(row: int, record: dict[str, str]) -> dict[str, Any]:
         | _authors(record["authors"], record.get("author_ids", ""))
         | {
             "id": eid and eid[0],
+            "venue_abbreviation": series[0] if series else publication["venue_abbreviation"],
             "venue_id": issn(record["venue_id"]),
             "countries": list(dict.fromkeys(countries)) or None,
         }

@@ -19,6 +19,7 @@ _TAGS = {
     "venue_id": ("SN",),
     "volume": ("VL",),
     "page": ("SP", "C7"),
+    "last_page": ("EP",),
     "doi": ("DO",),
     "authors": ("AU",),
     "keywords": ("KW",),
