@@ -189,3 +189,16 @@ def test_a_series_is_cited_without_its_subtitle(tmp_path):
         "References": ["", "Alder A., Moss Rev. B, 3, (2001)", "Alder A., Moss Rev. A, 3, (2001)"],
     }
     assert load(write(tmp_path / "a.csv", as_csv(columns))).citations == {(EIDS[1], EIDS[0])}
+
+
+def test_numbers_as_a_spreadsheet_shows_them(tmp_path):
+    columns = exported.ICITE | {"pmid": ["1.0", "2", "3"], "citation_count": ["1.200", "7.0", "x"]}
+    result = load(write(tmp_path / "a.csv", as_csv(columns).encode("utf-16")))
+    assert result.column("source_citations") == {"1": 1200, "2": 7, "3": None}
+    assert result.counts["unreadable_source_citations"] == 1
+
+
+@pytest.mark.parametrize("change", [("\n", "\r"), ("N1  - R", "N1\xa0\xa0\u2013\xa0R")])
+def test_ris_that_an_editor_changed(change, tmp_path):
+    text = exported.scopus_ris().replace(*change)
+    assert load(write(tmp_path / "a.ris", text)).citations == all_pairs(EIDS)

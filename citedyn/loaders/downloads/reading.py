@@ -100,10 +100,8 @@ def described(row: int, record: dict[str, str]) -> dict[str, Any]:
     publication: dict[str, Any] = {column: text or None for column, text in record.items()}
     for column in ("authors", "keywords", "institutions", "institution_ids", "countries"):
         publication[column] = listed(record.get(column, "")) or None
-    for column in ("id", "volume", "page"):  # pandas writes numbers beside gaps as floats
-        publication[column] = re.sub(r"^(\d+)\.0$", r"\1", record.get(column, "")) or None
-    count = re.fullmatch(r"(\d{1,9})(\.0+)?", re.sub(r"[,\s]", "", record["source_citations"]))
-    return publication | {"row": row, "source_citations": count and int(count[1])}
+    count = re.fullmatch(r"\d{1,9}", record["source_citations"])
+    return publication | {"row": row, "source_citations": count and int(count[0])}
 
 
 def listed(cell: str) -> list[str]:

@@ -1,10 +1,13 @@
 """The records of a one-table export: delimited text or a workbook, with a notice above or not."""
 
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from citedyn.errors import CitedynError
+from citedyn.loaders.cleaning.cell_types import MISSING
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Synonyms, plain_name
@@ -14,6 +17,7 @@ from citedyn.loaders.tables.sheets import Sheet, TextSheet, candidate_sheets
 # The number of a record's first line, and its text under our names. What it lacks is "".
 Record = tuple[int, dict[str, str]]
 
+_THOUSANDS = re.compile(r"\d{1,3}([,. ']\d{3})+")
 _FULL_CELL = range(32_750, 32_768)  # Excel cuts text at, or a few characters before, 32,767
 
 
@@ -52,11 +56,24 @@ def table_records(
                     column: next(filter(None, (cells[at].strip() for at in places)), "")
                     for column, places in positions.items()
                 }
-                if len(listed := record["references"]) in _FULL_CELL:
-                    # What is left of the last id could be another work's.
-                    record["references"] = listed.rpartition(";" if ";" in listed else " ")[0]
-                    report.note("reference_lists_cut_short", name, number, record["id"])
-                yield number, record
+                yield number, _mended(record, name, number, report)
+
+
+def _mended(record: dict[str, str], name: Path, row: int, report: Report) -> dict[str, str]:
+    """Undo what a spreadsheet may have done to a record."""
+    if len(listed := record["references"]) in _FULL_CELL:
+        # What is left of the last id could be another work's.
+        record["references"] = listed.rpartition(";" if ";" in listed else " ")[0]
+        report.note("reference_lists_cut_short", name, row, record["id"])
+    record["authors"] = record["authors"].replace("\xa0", " ")
+    for column in {"id", "year", "volume", "page", "source_citations"} & record.keys():
+        text = unicodedata.normalize("NFKC", record[column])
+        record[column] = re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", text)  # written from floats
+    if _THOUSANDS.fullmatch(count := record["source_citations"]):
+        record["source_citations"] = re.sub(r"\D", "", count)
+    elif count and count not in MISSING and not count.isdecimal():
+        report.note("unreadable_source_citations", name, row, count)
+    return record
 
 
 def _header_row(sheet: Sheet, columns: Synonyms) -> int | None:

@@ -88,7 +88,7 @@ _RIS = _PREAMBLE + "TY  - "
 # The first whose patterns are all found decides.
 _TEXTS: Sequence[tuple[tuple[str, ...], Signature]] = (
     ((r"\A%PDF-",), _unread("a PDF document")),
-    ((r"^(FN (Clarivate|Thomson|ISI)|PT [A-Z]\r?\n[A-Z][A-Z0-9] )",), export_of("wos")),
+    ((r"^(FN (Clarivate|Thomson|ISI)|PT [A-Z]\n[A-Z][A-Z0-9] )",), export_of("wos")),
     ((_BIBTEX, r"(?i)^ *(cited-references|unique-id) *="), export_of("wos")),
     ((_BIBTEX, r"(?i)scopus"), _unread("BibTeX from Scopus", HOW_TO_EXPORT["scopus"])),
     ((_BIBTEX,), _unread("BibTeX without references")),
@@ -114,6 +114,7 @@ def identify(file: Download) -> Signature | None:
         return _by_header(rows)
     start = file.start(_START_BYTES)
     text = start.decode(marked_encoding(start, "utf-8"), "replace")
+    text = re.sub(r"\r\n?", "\n", text)
     lines = (line for line in text.splitlines()[:HEADER_WITHIN_ROWS] if line[:1] not in "{[<")
     return _by_header(re.split("[,;\t|]", line) for line in lines) or _by_text(
         f"{text}\n{file.name.name}"  # `scopus.bib` may not say elsewhere where it is from

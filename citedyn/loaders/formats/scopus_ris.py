@@ -8,7 +8,7 @@ from pathlib import Path
 from citedyn.loaders.downloads.rows import Record
 from citedyn.loaders.report import Report
 
-_TAGGED = re.compile(r"([A-Z][A-Z0-9])  -(?: |$)(.*)")
+_TAGGED = re.compile(r"([A-Z][A-Z0-9])  [-\u2013\u2014](?: |$)(.*)")  # editors may change the dash
 # Each of our columns is the first of its tags that the record has.
 _TAGS = {
     "id": ("UR",),
@@ -34,7 +34,9 @@ def ris_records(lines: Iterable[str], name: Path, report: Report) -> Iterator[Re
     """A record runs from `TY` to `ER`. One that has no end was cut short, and is left out."""
     start, tag, values = 0, "", defaultdict[str, list[str]](list)
     for number, line in enumerate(lines, 1):
-        line = line.strip().removeprefix("\ufeff")  # each of several joined files has the mark
+        line = (
+            line.replace("\xa0", " ").strip().removeprefix("\ufeff")
+        )  # each of several joined files has the mark
         if not (tagged := _TAGGED.match(line)):
             if line and start:
                 values[tag].append(" " + line)
