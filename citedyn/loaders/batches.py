@@ -54,7 +54,8 @@ COLUMNS: dict[Kind, dict[str, pa.DataType]] = {
     # What is cited, as the source describes it: the `text` as written, and its parts. `ids` are
     # DOIs or other ids, and `author` is the first.
     "references": {"citing": pa.string(), "text": pa.string(), "ids": _LIST}
-    | dict.fromkeys(("author", "year", "venue", "volume", "page", "title"), pa.string()),
+    | dict.fromkeys(("author", "year", "venue", "volume", "page", "title"), pa.string())
+    | {"coauthors": pa.string()},  # the other authors' surnames, between semicolons
     "sources": dict.fromkeys(("paper", "source", "origin"), pa.string()) | {"score": pa.float64()},
     # Another id of the publication `id`.
     "aliases": {"alias": pa.string(), "id": pa.string()},

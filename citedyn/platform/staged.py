@@ -47,7 +47,7 @@ OUTSIDE_REFERENCES = pa.schema([("citing", pa.int64()), ("work", pa.int64())])
 UNRESOLVED = pa.schema(
     dict.fromkeys(("citing", "cited", "publication", "left_out", "text", "doi"), pa.string())
     | dict.fromkeys(("author", "venue", "venue_abbreviation", "volume", "page"), pa.string())
-    | dict.fromkeys(("last_page", "title"), pa.string())
+    | dict.fromkeys(("coauthors", "last_page", "title"), pa.string())
     | {"year": pa.int32(), "ids": pa.list_(pa.string())}
 )
 

@@ -202,3 +202,9 @@ def test_numbers_as_a_spreadsheet_shows_them(tmp_path):
 def test_ris_that_an_editor_changed(change, tmp_path):
     text = exported.scopus_ris().replace(*change)
     assert load(write(tmp_path / "a.ris", text)).citations == all_pairs(EIDS)
+
+
+def test_coauthors_tell_apart_the_papers_of_one_author_in_a_volume(tmp_path):
+    cells = ["", *(f"Alder A., {other} B., J. Moss, 3, (2001)" for other in ("Ash", "Elm"))]
+    columns = exported.scopus() | {"References": cells}
+    assert load(write(tmp_path / "a.csv", as_csv(columns))).citations == {(EIDS[1], EIDS[0])}

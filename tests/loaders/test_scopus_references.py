@@ -79,6 +79,18 @@ def test_odd_references(text, parts):
     assert "|".join(parse_reference(text)[part] or "" for part in PARTS) == parts
 
 
+@pytest.mark.parametrize(
+    "authors",
+    [
+        "Li, L., van Ash, J.-P., Birch, B.,",
+        "Li L., van Ash J. P., Birch B.,",
+        "Li L, van Ash J P, Birch BB,",
+    ],
+)
+def test_coauthors_are_surnames(authors):
+    assert parse_reference(f"{authors} J. Moss, 3, (2001)")["coauthors"] == "van Ash;Birch"
+
+
 def test_dois_are_found_in_remarks_and_addresses():
     text = "Alder, A., (2014) Fen, 5, p. 7. , https://doi.org/10.5555/A(1)b, doi:10.5555%2Fc."
     assert parse_reference(text)["ids"] == ["10.5555/a(1)b", "10.5555/c"]

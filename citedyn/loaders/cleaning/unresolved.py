@@ -10,8 +10,8 @@ from citedyn.loaders.cleaning.spool import Spool
 from citedyn.platform.staged import UNRESOLVED
 
 EARLIER_REFERENCES = Path("the references of earlier loads")
-DESCRIPTION = ("text", "ids", "author", "year", "venue", "volume", "page", "title")
-_PROFILE = "doi, author, year, venue, venue_abbreviation, volume, page, last_page, title"
+DESCRIPTION = ("text", "ids", "author", "coauthors", "year", "venue", "volume", "page", "title")
+_PROFILE = "doi, author, coauthors, year, venue, venue_abbreviation, volume, page, last_page, title"
 
 
 class Earlier(NamedTuple):

@@ -45,7 +45,7 @@ class Download:
 
     @classmethod
     def of(cls, file: Path) -> "Download":
-        return cls(file, file.stat().st_size, partial(file.open, "rb"))
+        return cls(file, file.stat().st_size, lambda: file.open("rb"))
 
     def start(self, size: int) -> bytes:
         """The first bytes of the content, decompressed."""

@@ -29,11 +29,14 @@ _INITIALS = re.compile(rf"-?{_DOTTED_INITIALS}[A-Z]?|[A-Z]{{1,3}}")
 _SURNAME_AND_INITIALS = re.compile(
     rf"[^.\d:]+? (?:{_DOTTED_INITIALS}|([A-Z](?:[ -]?[A-Z])?[A-Z]?))"
 )
+_AFTER_SURNAME = re.compile(r",.*| (?:\S*\.|[A-Z-]{1,3}(?!\S)).*")
 _AFTER_A_NAME = re.compile(r"(?i:et al|jr|sr)\.?|II|III|IV")
 _NAMES_A_VENUE = re.compile(
     r"\b(?:Proc\b|Proceedings|Conf\b|Conference|Symposium|Workshop|Congress|Journal|Transactions"
     r"|Lecture Notes|IEEE|ACM)|^(?:[A-Z][a-z]{0,9}\. ){2}"
 )
+
+_Parsed = tuple[list[str], dict[str, str | None]]  # the authors, and the other parts
 
 
 def split_references(cell: str) -> list[str]:
@@ -57,17 +60,19 @@ def parse_reference(text: str) -> dict[str, Any]:
     written, text = text, _MARKUP.sub("", text)
     years = list(_YEAR.finditer(text))
     if years and (years[-1].end() < len(text) or text[: years[-1].start()][-1:] not in ","):
-        year, parts = years[0][1], _year_in_the_middle(text, years[0])
+        year, (names, parts) = years[0][1], _year_in_the_middle(text, years[0])
     else:
         year = years[-1][1] if years else None
-        parts = _year_at_the_end(text[: years[-1].start()] if years else text)
+        names, parts = _year_at_the_end(text[: years[-1].start()] if years else text)
+    parts["author"] = names[0] if names else None
+    parts["coauthors"] = ";".join(_AFTER_SURNAME.sub("", name) for name in names[1:])
     dois = (doi_key(re.split(r"[?&#]", doi)[0]) for doi in _DOI.findall(text))
     ids = list(dict.fromkeys(filter(None, dois)))
     return {"text": written, "ids": ids, "year": year} | {k: v or None for k, v in parts.items()}
 
 
-def _year_in_the_middle(text: str, year: re.Match[str]) -> dict[str, str | None]:
-    author, before = _authors(_pieces(text[: year.start()]))
+def _year_in_the_middle(text: str, year: re.Match[str]) -> _Parsed:
+    names, before = _authors(_pieces(text[: year.start()]))
     # Remarks, such as the publisher or an address, follow an empty piece or the pages.
     source = re.split(r", ,|\. , ", text[year.end() :], maxsplit=1)[0]
     after = [re.sub(r"(?<=\w) \([^()]*\)$", "", p) if _has_issue(p) else p for p in _pieces(source)]
@@ -76,16 +81,16 @@ def _year_in_the_middle(text: str, year: re.Match[str]) -> dict[str, str | None]
     venue, title = "" if source.startswith(",") else ", ".join(words), ", ".join(before)
     if not (title or volume or page or _NAMES_A_VENUE.search(venue)):
         venue, title = "", venue  # a book
-    return {"author": author, "title": title, "venue": venue, "volume": volume, "page": page}
+    return names, {"title": title, "venue": venue, "volume": volume, "page": page}
 
 
-def _year_at_the_end(text: str) -> dict[str, str | None]:
+def _year_at_the_end(text: str) -> _Parsed:
     words, volume, page = _numbers(_pieces(text))
     # A volume has a journal before it, even one that looks like an author, as Physica B does.
     last = words[-1:] if volume else []
-    author, rest = _authors(words[: len(words) - len(last)])
-    if not author and len(words) > 2 and all(map(_may_be_name, words[:2])):
-        author, rest = ", ".join(words[:2]), words[2 : len(words) - len(last)]
+    names, rest = _authors(words[: len(words) - len(last)])
+    if not names and len(words) > 2 and all(map(_may_be_name, words[:2])):
+        names, rest = [", ".join(words[:2])], words[2 : len(words) - len(last)]
     rest += last
     starts = (at for at, piece in enumerate(rest) if at and _NAMES_A_VENUE.search(piece))
     if len(rest) == 1:
@@ -93,7 +98,7 @@ def _year_at_the_end(text: str) -> dict[str, str | None]:
     else:
         start = next(starts, len(rest) - 1)
     title, venue = ", ".join(rest[:start]), ", ".join(rest[start:])
-    return {"author": author, "title": title, "venue": venue, "volume": volume, "page": page}
+    return names, {"title": title, "venue": venue, "volume": volume, "page": page}
 
 
 def _pieces(text: str) -> list[str]:
@@ -123,8 +128,8 @@ def _numbers(pieces: list[str]) -> tuple[list[str], str | None, str | None]:
     return words, numbers[0] if numbers else None, page
 
 
-def _authors(pieces: list[str]) -> tuple[str | None, list[str]]:
-    """The first of the authors that have initials, and the pieces after the last of them."""
+def _authors(pieces: list[str]) -> tuple[list[str], list[str]]:
+    """The authors that have initials, and the pieces after the last of them."""
     names: list[str] = []
     at = 0
     while at < len(pieces) and len(piece := pieces[at]) <= _LONGEST_NAME:
@@ -141,7 +146,7 @@ def _authors(pieces: list[str]) -> tuple[str | None, list[str]]:
         else:
             break
         at += 1
-    return names[0] if names else None, pieces[at:]
+    return names, pieces[at:]
 
 
 def _are_initials(piece: str) -> bool:

@@ -29,6 +29,9 @@ _SOURCE_PARTS = """
 def make_keys(db: DuckDBPyConnection) -> None:
     """The tables `cited` and `works`, from `descriptions` and `profiles`."""
     db.execute(_NUMBER)
+    db.execute(
+        r"CREATE MACRO letters(t) AS regexp_replace(lower(strip_accents(t)), '\PL', '', 'g')"
+    )
     _respell(db, "cited_names", cited_name, "SELECT author FROM descriptions", _NAME_PARTS)
     _respell(db, "author_names", author_name, "SELECT author FROM profiles", _NAME_PARTS)
     sources = """SELECT venue FROM descriptions UNION ALL SELECT venue FROM profiles
@@ -41,15 +44,16 @@ def make_keys(db: DuckDBPyConnection) -> None:
         number_in(page) AS page, t.key AS title
     """
     db.execute(f"""
-        CREATE TABLE cited AS SELECT description, doi, {parts}, source_stem, third_initial
+        CREATE TABLE cited AS SELECT description, doi, {parts}, source_stem, third_initial,
+            coauthors
         FROM descriptions d
         LEFT JOIN (SELECT description, key AS doi FROM cited_ids WHERE position = 1)
             USING (description)
         LEFT JOIN cited_names n ON n.text = author LEFT JOIN source_names s ON s.text = venue
         LEFT JOIN titles t ON t.text = d.title;
 
-        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, {parts},
-            regexp_replace(lower(strip_accents(author)), '\\PL', '', 'g') AS full_name,
+        CREATE TABLE works AS SELECT DISTINCT id, key_of(doi) AS doi, {parts}, coauthors,
+            letters(author) AS full_name,
             try_cast(last_page AS UINTEGER) AS last_page
         FROM (
             SELECT *, unnest(

@@ -25,7 +25,7 @@ def match_references(spool: Spool, earlier: Earlier, sliced: bool) -> bool:
         SELECT citing, cited, place FROM raw_citations ANTI JOIN superseded USING (place);
         CREATE VIEW new_profiles AS
         SELECT key AS id, doi, authors[1] AS author, year, venue, venue_abbreviation, volume, page,
-            last_page, title
+            last_page, title, array_to_string(authors[2:], ';') AS coauthors
         FROM records ANTI JOIN superseded USING (place);
         CREATE VIEW profiles AS FROM new_profiles UNION ALL BY NAME FROM earlier_profiles
     """)

@@ -33,6 +33,10 @@ _COMPARISONS = f"""
     c.initial = w.initial AS initial, c.year = w.year AS year, abs(c.year - w.year) <= 1 AS near,
     c.volume = w.volume AS volume, c.page = w.page AS page, c.doi = w.doi AS doi,
     try_cast(c.page AS UINTEGER) BETWEEN try_cast(w.page AS UINTEGER) AND w.last_page AS within,
+    CASE WHEN c.coauthors NOTNULL THEN list_bool_and([
+        contains(letters(coalesce(w.coauthors, '')), letters(name))
+        FOR name IN string_split(c.coauthors, ';')
+    ]) END AS coauthors,
     c.page = '1' AS opens_volume,
     c.source AS cited_source, w.source AS published_source,
     c.title = w.title AS exact_title,
@@ -60,8 +64,9 @@ RULES = {
         AND (year AND author IS NOT false OR author)""",
     "similar_title": f"""title AND author AND {_UNOPPOSED} AND (telling OR related)
         AND (year AND (related IS NOT false OR volume OR page) OR near AND source)""",
+    # A large journal has many papers by one name in a volume, which only coauthors tell apart.
     "author_year_source_volume": f"""author AND year AND source AND volume AND {_UNOPPOSED}
-        AND initial IS NOT false AND title IS NULL""",
+        AND initial IS NOT false AND title IS NULL AND coauthors IS NOT false""",
     "author_year_source_page": f"""author AND year AND source AND page AND {_UNOPPOSED}
         AND initial IS NOT false AND title IS NULL""",
     # Scholars in the humanities often cite the page that they mean.
