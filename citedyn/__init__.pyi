@@ -1,3 +1,4 @@
+from .api.analysing import analyse as analyse
 from .api.backtesting import backtest as backtest
 from .api.browsing import bloom as bloom
 from .api.browsing import browse as browse
@@ -37,6 +38,7 @@ from .api.patterns import beauties as beauties
 from .api.patterns import cocited as cocited
 from .api.patterns import coupled as coupled
 from .api.patterns import main_path as main_path
+from .api.patterns import outside as outside
 from .api.patterns import pattern as pattern
 from .api.queries import history as history
 from .api.queries import neighbours as neighbours

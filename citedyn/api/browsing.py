@@ -3,6 +3,7 @@
 import json
 import webbrowser
 from typing import Any
+from urllib.parse import quote
 
 from citedyn.files import PathLike, atomic, check_destination
 from citedyn.platform.graph.catalog import list_corpora
@@ -13,13 +14,18 @@ from citedyn.progress import notify
 
 
 def browse(
-    *, port: int | None = None, open_browser: bool = False, in_container: bool = False
+    *,
+    port: int | None = None,
+    open_browser: bool = False,
+    in_container: bool = False,
+    corpus: str | None = None,
 ) -> None:
     """Serve the read-only explorer on this machine until interrupted.
 
     Args:
         port: The default is 8765, or a free port if that is taken. 0 is any free port.
         open_browser: Open the page in the default browser.
+        corpus: Open that corpus's page, and not the list of all.
         in_container: Listen on every interface of a container, whose host publishes the port on
             its own loopback. Requests must still be addressed to localhost or 127.0.0.1.
     """
@@ -31,7 +37,7 @@ def browse(
         app, address = create_app(), f"http://127.0.0.1:{listener.getsockname()[1]}/"
         notify(f"The explorer is at {address} (Ctrl+C stops it)")
         if open_browser:
-            webbrowser.open(address)
+            webbrowser.open(f"{address}corpus/{quote(corpus)}/" if corpus else address)
         serve(app, listener)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from citedyn.api.access import CorpusOrName, corpus_of, stored_name
-from citedyn.platform.corpus import UNDATED
 from citedyn.platform.coverage import Stated
+from citedyn.platform.metadata import UNDATED
 
 
 def coverage(

@@ -32,7 +32,7 @@ Input: TypeAlias = PathLike | pd.DataFrame | pa.Table
 
 def read(
     *inputs: Input,
-    format: str | None = None,
+    format: str = "auto",
     name: str | None = None,
     system: str | None = None,
     covered_from: int | None = None,
@@ -45,7 +45,7 @@ def read(
     recognised unless it is given, and `name` is for messages and the report's heading. The other
     arguments are those of `load`, and the load report is in the corpus's `report`.
     """
-    format = format or recognise(_located(inputs))
+    format = _format_of(format, inputs, options)
     naming = {"name": name, "system": _system(format, system), "origin": format}
     with _stager(format, inputs, **options)() as staged:
         stated = Stated(covered_from, complete_through)
@@ -72,7 +72,7 @@ def load(
     """Load files, compressed or not, as a stored corpus. It appears whole or not at all.
 
     Args:
-        format: table, or the name of a release's format, such as openalex.
+        format: auto, table, or the name of an export's or a release's format, such as wos.
         paths: A release's files or their folder. For `table`: publications, then citations, each
             a file or a DataFrame.
         corpus: The name to store it under. A dry run needs none.
@@ -82,7 +82,8 @@ def load(
         dry_run: Only read the files, without the server, and add `disk_bytes` (an estimate of
             what the corpus would take) and `free_bytes` to the result.
         covered_from, complete_through: State the first year, and the last one that is whole.
-        options: Slices: `years` keeps "1990-2010", "1990-", or a pair with None for an open end.
+        options: `outside=False` keeps no outside works.
+            Slices: `years` keeps "1990-2010", "1990-", or a pair with None for an open end.
             `field` or `jurisdiction`, and `venue` or `court`, keep those by name.
             `table` takes `encoding`, and `id_column`, `year_column`, `title_column`,
             `venue_column`, `field_column`, `citing_column` and `cited_column`.
@@ -97,6 +98,7 @@ def load(
     started, year = time.perf_counter(), date.today().year
     if not isinstance(format, str):
         raise CitedynError("Give the format first, as in load('table', publications, citations).")
+    format = _format_of(format, paths, options)
     if add and (replace or dry_run):
         raise CitedynError(f"Give --add or {'--replace' if replace else '--dry-run'}, not both.")
     stager, stated = _stager(format, paths, **options), Stated(covered_from, complete_through)
@@ -120,6 +122,14 @@ def load(
         with reserved as save, staging as staged:
             outcome |= save(staged, stated, year)
     return outcome | {"seconds": time.perf_counter() - started}
+
+
+def _format_of(format: str, inputs: Sequence[Input], options: dict[str, Any]) -> str:
+    if format != "auto":
+        return format
+    if not inputs and (options.get("query") or options.get("filter")):
+        return "openalex"
+    return recognise(_located(inputs))
 
 
 def _stager(

@@ -7,6 +7,9 @@ import pandas as pd
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.outside_works import rank_outside_works
+from citedyn.platform.analysis.queries.base import Period
+from citedyn.platform.analysis.queries.naming import resolve
 from citedyn.platform.conditions import Where
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.yearly import YearlyCitations
@@ -79,6 +82,21 @@ def coupled(
     return _related("coupled", corpus, id, where, as_names(exclude), limit)
 
 
+def outside(
+    corpus: CorpusOrName,
+    by: str = "citations",
+    *,
+    since: int | None = None,
+    until: int | None = None,
+    limit: int | None = 20,
+) -> pd.DataFrame:
+    """The works that the corpus cites and lacks, by `citations` or by `beauty`.
+
+    One has a beauty only if it appeared within the years that the corpus covers.
+    """
+    return rank_outside_works(corpus_of(corpus), by, Period(since, until), limit)
+
+
 def main_path(corpus: CorpusOrName, *, exclude: Names = None) -> pd.DataFrame:
     """The chain of citations that carries most paths through the corpus, oldest work first.
 
@@ -99,12 +117,13 @@ def _related(
     exclude: list[str],
     limit: int,
 ) -> pd.DataFrame:
+    queries = queries_of(corpus, where if id is not None else None)
+    exclude = [resolve(queries, other, outside=True) for other in exclude]
     if id is not None:
-        queries = queries_of(corpus, where)
-        queries.check_ids([str(id), *exclude])
-        return queries.related(relation, str(id), exclude, limit)
+        own = resolve(queries, str(id), outside=relation == "cocited")
+        return queries.related(relation, own, exclude, limit)
 
     from citedyn.platform.stats.pairs import corpus_pairs
 
-    whole = corpus_of(corpus)
+    whole = queries.corpus
     return corpus_pairs(whole, relation == "cocited", exclude, listed_in(whole, where), limit)

@@ -8,28 +8,33 @@ from citedyn.api.access import CorpusOrName, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.platform.analysis.queries import lists
 from citedyn.platform.analysis.queries.base import Period
+from citedyn.platform.analysis.queries.naming import resolve, search_works, show_work
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.conditions import Where
 
 
 def show(corpus: CorpusOrName, id: str) -> pd.DataFrame:
-    """One row: a publication with its statistics and fitted values."""
-    return queries_of(corpus).show(str(id))
+    """One row: a publication with its statistics and fitted values, or an outside work.
+
+    Here and in other look-ups, `id` may also be a DOI in any spelling, or a reporter citation.
+    """
+    return show_work(queries_of(corpus), str(id))
 
 
 def history(corpus: CorpusOrName, id: str) -> pd.DataFrame:
     """The citations that a publication received in each year, quiet years included."""
-    return lists.history(queries_of(corpus), str(id))
+    queries = queries_of(corpus)
+    return lists.history(queries, resolve(queries, str(id)))
 
 
 def search(
     corpus: CorpusOrName, text: str, *, where: Where = None, limit: int = 20
 ) -> pd.DataFrame:
-    """Publications with this id, or with all these words in the title or authors.
+    """Publications with this id, DOI or reporter citation, or these words in title or authors.
 
     If no title has the whole words, they may be the starts of words, and then slightly misspelt.
     """
-    return queries_of(corpus, where).search(text, limit)
+    return search_works(queries_of(corpus, where), text, limit)
 
 
 def neighbours(
@@ -50,7 +55,7 @@ def neighbours(
     those at the last hop reached that did not fit in `limit`.
     """
     queries, period = queries_of(corpus, where), Period(since, until)
-    return lists.neighbourhood(queries, str(id), hops, direction, period, limit)
+    return lists.neighbourhood(queries, resolve(queries, str(id)), hops, direction, period, limit)
 
 
 def similar(corpus: CorpusOrName, id: str, *, where: Where = None, limit: int = 10) -> pd.DataFrame:
@@ -59,7 +64,9 @@ def similar(corpus: CorpusOrName, id: str, *, where: Where = None, limit: int = 
     A work without a link that the fit used has no place there, and is never listed.
     """
     queries = queries_of(corpus, where)
-    return lists.with_fit_note(queries.similar(str(id), limit), queries, EMBEDDING)
+    return lists.with_fit_note(
+        queries.similar(resolve(queries, str(id)), limit), queries, EMBEDDING
+    )
 
 
 def top(

@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from citedyn.cli.commands import (
+    analysing,
     browsing,
     corpora,
     database,
@@ -33,13 +34,14 @@ from citedyn.scratch import clear_abandoned
 _INTERRUPTED = 130  # the status that typer gives Ctrl-C
 
 app = typer.Typer(
-    help="Citation dynamics on Neo4j. New here? Run: citedyn demo",
+    help="Citation dynamics on Neo4j. Start with `citedyn analyse FILES` or `citedyn demo`.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode="markdown",
 )
 for _family in (
+    analysing,
     demonstration,
     loading,
     corpora,
@@ -52,6 +54,7 @@ for _family in (
     forecasting,
     impact,
     queries,
+    analysing,
     browsing,
     tracing,
     lineage,

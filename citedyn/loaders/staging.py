@@ -119,6 +119,7 @@ def stage_batches(
                 "first_year": int(dated[0]) if len(dated) else None,
                 "last_year": int(dated[-1]) if len(dated) else None,
                 "unresolved": 0,
+                "keeps_outside": outside,
                 "outside_works": 0,
                 "outside_references": 0,
                 "most_cited_outside": [],

@@ -9,11 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from citedyn.platform.corpus import UNDATED, Corpus
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Coverage, Stated, decide_coverage
-from citedyn.platform.metadata import SOURCE_LINKS, STANDARD, Metadata, TableMetadata
+from citedyn.platform.metadata import SOURCE_LINKS, STANDARD, UNDATED, Metadata, TableMetadata
 from citedyn.platform.network import Network, distinct, pair, unpair
-from citedyn.platform.staged import CITATIONS, PUBLICATIONS, UNRESOLVED, Staged
+from citedyn.platform.outside import NO_OUTSIDE, Outside
+from citedyn.platform.staged import CITATIONS, OUTSIDE_REFERENCES, PUBLICATIONS, UNRESOLVED, Staged
 
 _STRAYS_SHOWN = 3
 
@@ -30,7 +31,7 @@ def coverage_of(
 
 def staged_coverage(staged: Staged, stated: Stated, read_in: int | None) -> Coverage:
     table = parquet.read_table(staged.publications, columns=["year", "date"])
-    dated = TableMetadata(table, SOURCE_LINKS.empty_table(), UNRESOLVED.empty_table())
+    dated = TableMetadata(table)
     return coverage_of(table["year"].fill_null(UNDATED).to_numpy(), dated, stated, read_in)
 
 
@@ -69,6 +70,7 @@ def read_staged(staged: Staged, stated: Stated, read_in: int, **naming: Any) -> 
         *unpair(distinct(pair(*ends))),
         coverage,
         metadata,
+        _read_outside(staged),
         report=covered_report(staged, coverage),
         stated=stated,
         read_in=read_in,
@@ -81,7 +83,7 @@ def simulated_corpus(network: Network, described: pa.Table | None, **naming: Any
     if described is None:
         numbers = np.char.zfill(np.arange(network.size).astype(str), len(str(network.size)))
         described = conformed(pa.table({"id": numbers, "year": network.years}), STANDARD)
-    metadata = TableMetadata(described, SOURCE_LINKS.empty_table(), UNRESOLVED.empty_table())
+    metadata = TableMetadata(described)
     stated = Stated(network.first_year, network.last_complete_year)
     return Corpus(
         described["id"].combine_chunks(),
@@ -106,12 +108,25 @@ def stage_corpus(corpus: Corpus, folder: Path) -> Staged:
             writer.write_table(pa.table([ordinals, *page.columns], schema=schema))
     citations = pa.table([corpus.citing, corpus.cited], schema=CITATIONS)
     parquet.write_table(citations, paths["citations"])
-    optional = {"sources": corpus.metadata.sources(), "unresolved": corpus.metadata.unresolved()}
+    outside = corpus.outside
+    optional = {
+        "sources": corpus.metadata.sources(),
+        "unresolved": corpus.metadata.unresolved(),
+        "outside_works": outside.table(),
+        "outside_references": pa.table([outside.citing, outside.work], schema=OUTSIDE_REFERENCES),
+    }
     for name, table in optional.items():
         if len(table):
             paths[name] = folder / f"{name}.parquet"
             parquet.write_table(table, paths[name], compression="zstd")
     return Staged(**paths, report=dict(corpus.report))
+
+
+def _read_outside(staged: Staged) -> Outside:
+    if not (staged.outside_works and staged.outside_references):
+        return NO_OUTSIDE
+    ends = (column.to_numpy() for column in parquet.read_table(staged.outside_references).columns)
+    return Outside.of(parquet.read_table(staged.outside_works), *ends)
 
 
 def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:

@@ -17,11 +17,11 @@ import pyarrow.compute as pc
 from citedyn.errors import NotFoundError
 from citedyn.platform.coverage import NOTHING_STATED, Coverage, Stated
 from citedyn.platform.frames import to_pandas
-from citedyn.platform.metadata import Metadata
+from citedyn.platform.metadata import UNDATED, Metadata
+from citedyn.platform.outside import NO_OUTSIDE, Outside
 from citedyn.platform.provenance import digest
 from citedyn.platform.results import Results
 
-UNDATED = 2**31 - 1  # in place of a year, so that the undated sort last
 NAMING = ("id", "title", "year")
 _ROWS_SHOWN, _MOST_COLUMNS = 5, 20  # as pandas shows a frame's head
 
@@ -30,10 +30,10 @@ _ROWS_SHOWN, _MOST_COLUMNS = 5, 20  # as pandas shows a frame's head
 class Corpus:
     """Publications and the citations among them. Get one from `citedyn.read` or `citedyn.pull`.
 
-    `publications`, `citations` and `sources` are DataFrames, each a fresh copy; `assign` adds a
-    column. `coverage` says which years it covers, and `report` is the load report. Every analysis
-    takes a Corpus in place of a stored name, and then needs no server. `stats`, `fit` and
-    `forecast` leave their results with it, for `export`, `top` and `save`.
+    `publications`, `citations`, `outside_works` and `sources` are DataFrames, each a fresh copy;
+    `assign` adds a column. `coverage` says which years it covers, and `report` is the load report.
+    Every analysis takes a Corpus in place of a stored name, and then needs no server. `stats`,
+    `fit` and `forecast` leave their results with it, for `export`, `top` and `save`.
 
     As arrays, a publication is its position in the order of year and id:
 
@@ -46,6 +46,7 @@ class Corpus:
     cited: np.ndarray
     coverage: Coverage
     metadata: Metadata
+    outside: Outside = NO_OUTSIDE
     name: str | None = None
     system: str = "science"
     origin: str = "table"
@@ -63,6 +64,11 @@ class Corpus:
     def citations(self) -> pd.DataFrame:
         """The `citing` and `cited` id of each citation."""
         return to_pandas([self.citation_page(slice(None))])
+
+    @property
+    def outside_works(self) -> pd.DataFrame:
+        """The works that two or more publications cite and the corpus lacks."""
+        return to_pandas([self.outside.table()]).assign(citations=self.outside.citation_counts)
 
     @property
     def sources(self) -> pd.DataFrame:
@@ -103,13 +109,14 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the ids, years, citations and coverage, on which every result rests.
+        """Of the ids, years, references and coverage, on which every result rests.
 
         An undated work without citations or references, such as `trace` adds, changes no result.
         """
         counts = (self.years != UNDATED) | (self.citation_counts + self.reference_counts > 0)
         row = np.cumsum(counts, dtype=np.int32) - 1
-        arrays = (self.years[counts], row[self.citing], row[self.cited])
+        arrays: tuple[np.ndarray, ...] = (self.years[counts], row[self.citing], row[self.cited])
+        arrays += (row[self.outside.citing], self.outside.work)
         covered = (self.coverage.first_year, self.coverage.last_year, self.coverage.partial_year)
         ids = text_fingerprint(self.ids.filter(counts))
         return digest(ids, *(array.data for array in arrays), str(covered))
@@ -130,11 +137,7 @@ class Corpus:
 
     def find(self, ids: Iterable[str]) -> np.ndarray:
         """The position of each id, or -1."""
-        wanted = pa.array(_listed(ids), self.ids.type)
-        places = pc.index_in(self.ids, wanted)  # hashes the few that are wanted, and not all
-        positions = np.full(len(wanted), -1)
-        positions[places.drop_null().to_numpy()] = np.flatnonzero(places.is_valid())
-        return positions[pc.index_in(wanted, wanted).to_numpy()]  # an id may be asked for twice
+        return positions_of(ids, self.ids)
 
     def locate(self, ids: Iterable[str]) -> np.ndarray:
         """The position of each id; raises for an unknown one."""
@@ -164,6 +167,27 @@ class Corpus:
     ) -> pd.DataFrame:
         return to_pandas(self.pages(names, positions))
 
+    @cached_property
+    def all_references(self) -> tuple[np.ndarray, np.ndarray]:
+        """(citing, cited) with the outside works, which are numbered after the publications."""
+        outside = self.outside
+        return np.append(self.citing, outside.citing), np.append(
+            self.cited, outside.work + len(self)
+        )
+
+    def find_works(self, ids: Iterable[str]) -> np.ndarray:
+        """As `find`, with the outside works numbered after the publications."""
+        own, outside = self.find(ids), positions_of(ids, self.outside.ids)
+        return np.where((own < 0) & (outside >= 0), outside + len(self), own)
+
+    def describe_works(self, positions: np.ndarray) -> pd.DataFrame:
+        """The id, title and year of publications and outside works."""
+        is_own = positions < len(self)
+        outside = self.outside.table(positions[~is_own] - len(self)).select(NAMING)
+        described = to_pandas([*self.pages(NAMING, positions[is_own]), outside])
+        order = np.argsort(np.argsort(~is_own, kind="stable"))
+        return described.iloc[order].reset_index(drop=True)
+
     def citation_page(self, rows: slice | np.ndarray) -> pa.Table:
         ends = {"citing": self.citing[rows], "cited": self.cited[rows]}
         return pa.table({end: self.ids.take(positions) for end, positions in ends.items()})
@@ -175,6 +199,14 @@ class Corpus:
 
 def _listed(ids: Iterable[str]) -> list[str]:
     return [ids] if isinstance(ids, str) else [str(id_) for id_ in ids]
+
+
+def positions_of(ids: Iterable[str], among: pa.Array) -> np.ndarray:
+    wanted = pa.array(_listed(ids), among.type)
+    places = pc.index_in(among, wanted)  # hashes the few that are wanted, and not all
+    positions = np.full(len(wanted), -1)
+    positions[places.drop_null().to_numpy()] = np.flatnonzero(places.is_valid())
+    return positions[pc.index_in(wanted, wanted).to_numpy()]  # an id may be asked for twice
 
 
 def unknown_id(corpus: str | None, id_: str) -> NotFoundError:

@@ -2,14 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
 
-from citedyn.platform.staged import PUBLICATIONS, SOURCES
+from citedyn.platform.staged import PUBLICATIONS, SOURCES, UNRESOLVED
 
-STANDARD = pa.schema(field for field in PUBLICATIONS if field.name != "ordinal")
+UNDATED = 2**31 - 1  # in place of a year, so that the undated sort last
+STANDARD = pa.schema(column for column in PUBLICATIONS if column.name != "ordinal")
 # As staged, with the sentence that supports a predicted source.
 SOURCE_LINKS = SOURCES.append(pa.field("sentence", pa.string()))
 
@@ -38,8 +39,8 @@ class Metadata(ABC):
 @dataclass(frozen=True, eq=False)
 class TableMetadata(Metadata):
     publications: pa.Table
-    source_links: pa.Table
-    unresolved_citations: pa.Table
+    source_links: pa.Table = field(default_factory=SOURCE_LINKS.empty_table)
+    unresolved_citations: pa.Table = field(default_factory=UNRESOLVED.empty_table)
 
     @property
     def schema(self) -> pa.Schema:

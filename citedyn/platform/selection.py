@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import NAMING, UNDATED, Corpus
+from citedyn.platform.corpus import NAMING, Corpus
+from citedyn.platform.metadata import UNDATED
 from citedyn.platform.network import Network
 
 
@@ -44,6 +45,13 @@ class Selection:
             return self
         network = self.network.until(year)
         return replace(self, network=network, positions=self.positions[: network.size])
+
+    def outside_references(self) -> tuple[np.ndarray, np.ndarray]:
+        """Sorted references from the rows of `network` to positions among the outside works."""
+        outside, row = self.corpus.outside, np.full(len(self.corpus), -1, dtype=np.int32)
+        row[self.positions] = np.arange(len(self.positions))
+        kept = row[outside.citing] >= 0
+        return row[outside.citing[kept]], outside.work[kept]
 
     def with_citations(self) -> Self:
         if self.network.citation_count == 0:

@@ -1,5 +1,6 @@
 """`citedyn load`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,9 +36,23 @@ def _column(holding: str) -> Any:
     return Option(metavar="C", help=help, rich_help_panel="For the table format")
 
 
+Query = Annotated[str | None, _request("Fetch the works that match these words.", "TEXT")]
+Filter = Annotated[
+    str | None, _request("Fetch the works that pass, such as publication_year:2020.", "FILTER")
+]
+System = Annotated[
+    str | None, Option(help="science, law or patents. The default is the format's own.")
+]
+NoOutside = Annotated[
+    bool, Option("--no-outside", help="Do not keep the works that are cited and not in the corpus.")
+]
+
+
 @app.command(rich_help_panel="Data")
 def load(
-    format: Annotated[str, Argument(metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")],
+    format: Annotated[
+        str, Argument(metavar="FORMAT", help=f"auto, or one of {', '.join(FORMATS)}.")
+    ],
     paths: Annotated[
         list[Path] | None,
         Argument(
@@ -48,15 +63,14 @@ def load(
     corpus: Annotated[
         str | None, Option(metavar="NAME", help="The name to store it under.")
     ] = None,
-    system: Annotated[
-        str | None, Option(help="science, law or patents. The default is the format's own.")
-    ] = None,
+    system: System = None,
     replace: Annotated[
         bool, Option("--replace", help="Replace that corpus, once the new one is complete.")
     ] = False,
     add: Annotated[
         bool, Option("--add", help="Merge new and corrected records into that corpus.")
     ] = False,
+    no_outside: NoOutside = False,
     covered_from: CoveredFrom = None,
     complete_through: CompleteThrough = None,
     dry_run: Annotated[
@@ -71,12 +85,8 @@ def load(
         list[str] | None,
         _slice("Keep patent citations by examiner, applicant, other or third-party. Repeatable."),
     ] = None,
-    query: Annotated[
-        str | None, _request("Fetch the works that match these words.", "TEXT")
-    ] = None,
-    filter: Annotated[
-        str | None, _request("Fetch the works that pass, such as publication_year:2020.", "FILTER")
-    ] = None,
+    query: Query = None,
+    filter: Filter = None,
     id_column: Annotated[str | None, _column("publications' ids")] = None,
     year_column: Annotated[str | None, _column("years or dates")] = None,
     title_column: Annotated[str | None, _column("titles")] = None,
@@ -101,6 +111,7 @@ def load(
             system=system,
             replace=replace,
             add=add,
+            outside=not no_outside,
             covered_from=covered_from,
             complete_through=complete_through,
             dry_run=dry_run,
@@ -123,22 +134,23 @@ def load(
         )
     except RefusedLoadError as refusal:
         if dry_run:
-            _show(refusal.report, "Found", as_json)
+            (print_json if as_json else partial(show_report, verb="Found"))(refusal.report)
         raise
     verb = "Would load" if dry_run else f"{corpus} now has" if add else f"Loaded {corpus}:"
-    _show(result, verb, as_json)
+    if as_json:
+        print_json(result)
+    else:
+        show_report(result, verb)
     if result["strays"] or result["partial_year"]:
         notify("To overrule those years, state --covered-from or --complete-through.")
     if not dry_run and not as_json:
         notify(f"Next: citedyn stats {corpus}")
 
 
-def _show(report: dict[str, Any], verb: str, as_json: bool) -> None:
+def show_report(report: dict[str, Any], verb: str, brief: bool = False) -> None:
+    """A brief one leaves out the columns, and what did not occur."""
     from rich.filesize import decimal
 
-    if as_json:
-        print_json(report)
-        return
     lines: dict[str, Any] = {name.replace("_", " "): report.get(name) for name in _OF_ADDITIONS}
     if report["first_year"]:
         lines["years"] = report.get("coverage", f"{report['first_year']} to {report['last_year']}")
@@ -150,10 +162,16 @@ def _show(report: dict[str, Any], verb: str, as_json: bool) -> None:
     lines["columns not kept"] = ", ".join(report.get("ignored_columns", ())) or None
     lines["sources"] = report.get("sources")
     lines["references kept for --add"] = report.get("unresolved") or None
+    if brief:
+        lines = {name: lines.get(name) for name in ("years", "renamed")}
+    if report.get("outside_works"):
+        lines["outside works"] = f"{report['outside_works']:,}"
     for name, count in report["counts"].items():
+        if brief and not count:
+            continue
         places = (
             f"{example['file']}{row}: {example['value']}" if example["file"] else example["value"]
-            for example in report["examples"].get(name, [])[:2]
+            for example in report["examples"].get(name, [])[: 0 if brief else 2]
             for row in [f" row {example['row']}" if example["row"] else ""]
         )
         examples = "; ".join(places)

@@ -1,4 +1,4 @@
-"""pattern, beauties, cocited, coupled, main-path"""
+"""pattern, beauties, cocited, coupled, outside, main-path"""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -6,6 +6,7 @@ import typer
 from typer import Argument, Option
 
 import citedyn
+from citedyn.cli.commands.queries import Since, UpTo
 from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, Where
 from citedyn.cli.output import emit, emit_record
 
@@ -88,6 +89,20 @@ def coupled(
 ) -> None:
     """List the works that share the most references."""
     emit(citedyn.coupled(corpus, id, where=where, exclude=exclude, limit=limit), as_json, out)
+
+
+@app.command(rich_help_panel="Analyse")
+def outside(
+    corpus: CorpusName,
+    by: Annotated[str, Option(help="citations or beauty.")] = "citations",
+    since: Since = None,
+    until: UpTo = None,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+    out: Out = None,
+) -> None:
+    """Rank the works that the corpus cites and lacks."""
+    emit(citedyn.outside(corpus, by, since=since, until=until, limit=limit), as_json, out)
 
 
 @app.command("main-path", rich_help_panel="Analyse")

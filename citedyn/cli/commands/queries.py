@@ -22,7 +22,11 @@ UpTo = Annotated[int | None, Option(metavar="YEAR", help="Only works of this yea
 def show(corpus: CorpusName, id: PublicationId, as_json: AsJson = False) -> None:
     """Show a publication: its statistics, fitted values, citation history and forecast."""
     (record,) = plain(citedyn.show(corpus, id))
-    history, forecast = citedyn.history(corpus, id), citedyn.saved_forecast(corpus, id)
+    if record.get("outside") is True and "references" not in record:
+        emit_record(record, as_json)
+        return
+    history = citedyn.history(corpus, record["id"])
+    forecast = citedyn.saved_forecast(corpus, record["id"])
     if as_json:
         print_json({**record, "history": history, "forecast": forecast})
         return
@@ -42,7 +46,9 @@ def _sparkline(history: list[dict[str, int]]) -> str | None:
 @app.command(rich_help_panel="Explore")
 def search(
     corpus: CorpusName,
-    text: Annotated[str, Argument(help="An id, or words of the title or authors.")],
+    text: Annotated[
+        str, Argument(help="An id, a DOI, a reporter citation, or words of the title or authors.")
+    ],
     where: Where = None,
     limit: Limit = 20,
     as_json: AsJson = False,

@@ -63,7 +63,10 @@ class Patterns:
 
     @cached_property
     def spectrum(self) -> pd.DataFrame:
-        table = curves.cited_year_spectrum(self.yearly)
+        network, (citing, work) = self.selection.network, self.selection.outside_references()
+        outside = self.selection.corpus.outside.years[work]
+        cited = np.append(network.years[network.cited], outside[outside <= network.years[citing]])
+        table = curves.cited_year_spectrum(cited, network.first_year, network.last_year)
         peaks = table[table["excess"] > 0].nlargest(5, "excess")
         return _with_fit(table, {"peak_years": peaks["year"].tolist()})
 

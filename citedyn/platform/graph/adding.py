@@ -12,8 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from citedyn.platform.corpus import UNDATED, Corpus
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated, decide_coverage
+from citedyn.platform.graph.catalog import index_outside_works
 from citedyn.platform.graph.edits import recheck
 from citedyn.platform.graph.ingest import (
     NODE_BATCH,
@@ -22,10 +23,11 @@ from citedyn.platform.graph.ingest import (
     create_publications,
 )
 from citedyn.platform.graph.locks import confirm_lock
+from citedyn.platform.graph.outside_works import update_outside
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.stored_metadata import loaded_columns, unresolved_file
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
-from citedyn.platform.metadata import STANDARD
+from citedyn.platform.metadata import STANDARD, UNDATED
 from citedyn.platform.network import pair
 from citedyn.platform.staged import SOURCES, SYSTEM_LABELS, Base, Staged
 from citedyn.progress import caveat
@@ -86,6 +88,9 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
         facts["unresolved_file"] = name = f"{UNRESOLVED_PREFIX}{secrets.token_hex(6)}.parquet"
         stored.folder.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(staged.unresolved, stored.folder / name)
+    has_earlier_references = (stored.folder / stored.record.get("unresolved_file", "-")).exists()
+    if staged.outside_works:
+        index_outside_works(stored)
     with stored.atomically() as adding:
         created = [create_publications(adding, batch) for batch in new.to_batches(NODE_BATCH)]
         for batch in created:
@@ -96,6 +101,10 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
         nodes = np.concatenate([known, *created])
         for batch in (*citations.to_batches(NODE_BATCH), *sources.to_batches(NODE_BATCH)):
             create_links(adding, batch, nodes)
+        if corpus.report.get("keeps_outside", True):
+            # Without the earlier references, the staged works are only those of the new files.
+            is_whole = staged.report["keeps_outside"] and has_earlier_references
+            update_outside(adding, staged, nodes, corpus.outside, is_whole)
         adding.write("store/finish_addition", facts=facts)
         confirm_lock(stored.store, stored.name)
     for path in stored.folder.glob(f"{UNRESOLVED_PREFIX}*"):

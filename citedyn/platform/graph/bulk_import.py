@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from citedyn.cypher import cypher
+from citedyn.cypher import cypher, outside_label
 from citedyn.errors import CitedynError
 from citedyn.platform.graph.managed.server import DATABASE, ManagedServer
 from citedyn.platform.graph.store import Store
@@ -33,7 +33,7 @@ class _StoreChangedError(Exception):
 def try_bulk_import(store: Store, staged: Staged, record: dict[str, Any]) -> bool:
     """Import if the corpus is large and the managed store holds nothing and is not in use."""
     server = store.server
-    if server is None or record["citations"] < BULK_CITATIONS:
+    if server is None or record["citations"] + record["outside_references"] < BULK_CITATIONS:
         return False
     if not _fits_a_header(parquet.read_schema(staged.publications).names):
         return False
@@ -149,11 +149,31 @@ def write_import_files(home: Path, staged: Staged, record: dict[str, Any]) -> li
                           * EXCLUDE (paper, source, score) FROM read_parquet($file)""",
                 file=str(staged.sources),
             )
+        if staged.outside_works:
+            first = {"first": record["publications"] + 1}  # after the Corpus node
+            write(
+                "outside.csv",
+                """SELECT file_row_number + $first AS ":ID", $corpus AS corpus, id, title,
+                          year AS "year:int" FROM read_parquet($file, file_row_number = true)""",
+                corpus=record["name"],
+                file=str(staged.outside_works),
+                **first,
+            )
+            write(
+                "references.csv",
+                'SELECT citing AS ":START_ID", work + $first AS ":END_ID" FROM read_parquet($file)',
+                file=str(staged.outside_references),
+                **first,
+            )
         columns = _corpus_columns(record)
         select = ", ".join(f'$v{index} AS "{name}"' for index, name in enumerate(columns))
         values = {f"v{index}": value for index, value in enumerate(columns.values())}
         write("corpus.csv", f"SELECT {select}", **values)
     labels = f"Publication:{SYSTEM_LABELS[record['system']]}:{record['label']}"
+    outside = [
+        f"--nodes=OutsideWork:{outside_label(record['label'])}=outside.csv",
+        "--relationships=REFERS_TO=references.csv",
+    ]
     return [
         *("database", "import", "full", DATABASE),
         "--id-type=actual",
@@ -163,6 +183,7 @@ def write_import_files(home: Path, staged: Staged, record: dict[str, Any]) -> li
         "--nodes=Citedyn:Corpus=corpus.csv",
         "--relationships=CITES=citations.csv",
         *(["--relationships=HAS_SOURCE=sources.csv"] if staged.sources else []),
+        *(outside if staged.outside_works else []),
     ]
 
 

@@ -78,20 +78,30 @@ def settle(store: Store, name: str, announce: bool = False) -> None:
     outgoing = [corpus for corpus in versions if corpus not in incoming]
     for corpus in outgoing:
         corpus.run("store/hide")
+        corpus.outside.run("store/hide")
     for corpus in incoming:
         _publish(corpus)
     for corpus in outgoing:
         _erase(corpus)
 
 
+def index_outside_works(corpus: StoredCorpus) -> None:
+    corpus.run("store/shared_outside_index")
+    corpus.outside.run("store/id_index")
+    corpus.await_index(f"citedyn_{corpus.outside.label}_id")
+
+
 def _publish(corpus: StoredCorpus) -> None:
     with progress(f"Indexing {corpus.name}"):
         if not corpus.record.get("imported"):
             corpus.run("store/reveal", kind=SYSTEM_LABELS[corpus.record["system"]])
+            corpus.run("store/reveal_outside")
         for row in corpus.rows("store/failed_indexes"):
             corpus.run("store/drop_index", index=row["name"])
         for query in ("store/shared_index", "store/id_index", "store/search_index"):
             corpus.run(query)
+        if corpus.record.get("outside_works"):
+            index_outside_works(corpus)
         corpus.await_index(f"citedyn_{corpus.label}_id")
         corpus.await_index(corpus.record["search_index"])
         corpus.write("store/ready")
@@ -101,7 +111,9 @@ def _erase(corpus: StoredCorpus) -> None:
     with progress(f"Removing the old nodes of {corpus.name}"):
         for kind in ("id", "search", "vector"):
             corpus.run("store/drop_index", index=f"citedyn_{corpus.label}_{kind}")
+        corpus.run("store/drop_index", index=f"citedyn_{corpus.outside.label}_id")
         corpus.run("store/erase_links")
+        corpus.outside.run("store/erase")
         corpus.run("store/erase")
         shutil.rmtree(corpus.folder, ignore_errors=True)
         corpus.write("store/forget")

@@ -8,7 +8,6 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.schema import DERIVED
-from citedyn.platform.corpus import UNDATED
 from citedyn.platform.coverage import Stated, decide_coverage
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.free_query import run_free_query
@@ -17,6 +16,7 @@ from citedyn.platform.graph.locks import lock
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.metadata import UNDATED
 from citedyn.platform.results import COMPLETE
 from citedyn.progress import caveat
 

@@ -19,6 +19,7 @@ from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import NOTHING_STATED, Coverage
 from citedyn.platform.graph import upgrade
 from citedyn.platform.graph.formats import STORE_FORMAT
+from citedyn.platform.graph.outside_works import pull_outside
 from citedyn.platform.graph.pull import Keys, pull_edges, pull_keys
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_metadata import StoredMetadata
@@ -38,13 +39,16 @@ class Check:
     fingerprint: str
     publications: int
     citations: int
+    outside_works: int
     coverage: Coverage
     results: str
     columns: dict[str, str] = field(default_factory=dict)
 
     def facts(self) -> dict[str, Any]:
         """As properties of the `Corpus` node."""
-        sizes = {"publications": self.publications, "citations": self.citations}
+        sizes = {
+            name: getattr(self, name) for name in ("publications", "citations", "outside_works")
+        }
         return {**sizes, **self.coverage.facts(), "fingerprint": self.fingerprint}
 
 
@@ -74,7 +78,7 @@ def pull(stored: StoredCorpus) -> Pulled:
     else:
         listed = earlier.results if earlier else encode_results(upgrade.adopt(stored, corpus))
     results.judge(decode_results(listed), corpus.fingerprint)
-    sizes = len(corpus), len(corpus.citing)
+    sizes = len(corpus), len(corpus.citing), len(corpus.outside)
     check = Check(stored.mark, corpus.fingerprint, *sizes, corpus.coverage, listed)
     if earlier and earlier.mark == stored.mark:
         check = replace(check, columns=earlier.columns)
@@ -135,6 +139,7 @@ def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:
         *unpair(distinct(pair(citing, cited)[citing != cited])),
         coverage,
         metadata,
+        pull_outside(stored, keys),
         name=stored.name,
         system=stored.record["system"],
         origin=stored.record["origin"],

@@ -25,6 +25,7 @@ from citedyn.platform.graph.bulk_import import keep_unresolved, try_bulk_import
 from citedyn.platform.graph.catalog import list_corpora, settle
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import lock
+from citedyn.platform.graph.outside_works import create_outside
 from citedyn.platform.graph.store import Store, connect, in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
@@ -101,6 +102,8 @@ def _describe(staged: Staged, stated: Stated, read_in: int | None) -> dict[str, 
         "publications": _row_count(staged.publications),
         "citations": _row_count(staged.citations),
         "sources": _row_count(staged.sources),
+        "outside_works": _row_count(staged.outside_works),
+        "outside_references": _row_count(staged.outside_references),
         **coverage.facts(),
         **stated._asdict(),
         "read_in": read_in,
@@ -132,7 +135,10 @@ def _save(store: Store, staged: Staged, record: dict[str, Any]) -> dict[str, Any
         settle(store, name)
     return {
         **json.loads(record["report"]),
-        **{key: record[key] for key in ("name", "system", "publications", "citations")},
+        **{
+            key: record[key]
+            for key in ("name", "system", "publications", "citations", "outside_works")
+        },
         "method": "bulk import" if imported else "batched Cypher",
         "seconds": time.perf_counter() - started,
     }
@@ -142,7 +148,7 @@ def _check_disk(store: Store, record: dict[str, Any]) -> None:
     if store.server is None:
         return
     needed = record["publications"] * _LEAST_BYTES_PER_NODE
-    needed += record["citations"] * _LEAST_BYTES_PER_EDGE
+    needed += (record["citations"] + record["outside_references"]) * _LEAST_BYTES_PER_EDGE
     free = shutil.disk_usage(store.server.folder).free
     if needed > free:
         raise CitedynError(
@@ -165,6 +171,8 @@ def _load_hidden(corpus: StoredCorpus, staged: Staged) -> None:
     _each_batch(links, staged.citations, _EDGE_BATCH, "Storing citations")
     if staged.sources:
         _each_batch(links, staged.sources, _EDGE_BATCH, "Storing sources")
+    if staged.outside_works:
+        create_outside(corpus, staged, nodes)
     _check_constraints(corpus)
     if not corpus.write("store/swap"):
         raise CitedynError(

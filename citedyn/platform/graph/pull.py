@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.platform.corpus import UNDATED
 from citedyn.platform.graph.store import in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.metadata import UNDATED
 from citedyn.progress import progress
 
 Page = TypeVar("Page")
@@ -44,12 +44,17 @@ def pull_keys(stored: StoredCorpus) -> Keys:
     return Keys(nodes, table["id"].combine_chunks(), years, ordinals)
 
 
-def pull_edges(stored: StoredCorpus, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The citations with both ends in `nodes`, as (citing, cited) positions in it."""
-    position_of = positions_by_node(nodes)
+def pull_edges(
+    stored: StoredCorpus,
+    nodes: np.ndarray,
+    targets: np.ndarray | None = None,
+    query: str = "store/pull_citations",
+) -> tuple[np.ndarray, np.ndarray]:
+    """The citations from `nodes` to `targets`, or among `nodes`, as positions in those."""
+    position_of = positions_by_node(nodes if targets is None else targets)
 
     def page(rows: slice) -> np.ndarray:
-        (row,) = stored.rows("store/pull_citations", nodes=nodes[rows])
+        (row,) = stored.rows(query, nodes=nodes[rows])
         citing, cited = unpack(np.fromiter(row["pairs"], np.int64, len(row["pairs"])))
         # Looking the far end up here spares the server a label check on every edge.
         cited = position_of(cited)
@@ -72,14 +77,19 @@ def unpack(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def in_pages(
-    work: Callable[[slice], Page], count: int, description: str, size: int = PAGE
+    work: Callable[[slice], Page],
+    count: int,
+    description: str,
+    size: int = PAGE,
+    parallel: bool = True,
 ) -> Iterator[Page]:
     """Map over pages of `count` rows, in order and on several threads. There is at least one."""
     if count <= size:
         yield work(slice(0, size))
         return
     with progress(description, count) as advance:
-        for page in in_parallel(work, (slice(at, at + size) for at in range(0, count, size))):
+        pages = (slice(at, at + size) for at in range(0, count, size))
+        for page in (in_parallel if parallel else map)(work, pages):
             yield page
             advance(size)
 

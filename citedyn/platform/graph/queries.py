@@ -91,6 +91,16 @@ class CypherQueries(Queries):
     def known(self, ids: list[str]) -> list[str]:
         return [row["id"] for row in self.stored.rows("locate", ids=ids)] if ids else []
 
+    def outside_work(self, id_: str) -> pd.DataFrame:
+        return self.stored.read("lookup/outside_work", id=id_)
+
+    def identifiers(
+        self, core: str | None, citation: tuple[str, str] | None
+    ) -> list[dict[str, Any]]:
+        volume, page = citation or (None, None)
+        rows = self.stored.rows("lookup/identified", core=core, volume=volume, page=page)
+        return [row.data() for row in rows]
+
     def require(self, name: str) -> None:
         if name not in self.results.finished:
             raise missing_step(name, self.name)

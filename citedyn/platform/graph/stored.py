@@ -10,7 +10,7 @@ from typing import Any, Self
 import pandas as pd
 from neo4j import Record, Transaction
 
-from citedyn.cypher import cypher
+from citedyn.cypher import cypher, outside_label
 from citedyn.errors import CitedynError
 from citedyn.platform.coverage import Stated
 from citedyn.platform.graph.formats import STORE_FORMAT
@@ -39,6 +39,11 @@ class StoredCorpus:
     def label(self) -> str:
         """Generated for each load, so nothing keyed by it outlives a replace."""
         return str(self.record["label"])
+
+    @property
+    def outside(self) -> Self:
+        """With its outside works in place of its publications, for queries that serve both."""
+        return replace(self, record={**self.record, "label": outside_label(self.label)})
 
     @property
     def report(self) -> dict[str, Any]:

@@ -32,7 +32,9 @@ def detached(corpus: Corpus) -> Corpus:
     table = pa.concat_tables(corpus.pages(source.schema.names))
     results.values = _published_values(corpus)
     metadata = TableMetadata(table, source.sources(), source.unresolved())
-    return dataclasses.replace(corpus, metadata=metadata, results=results)
+    return dataclasses.replace(
+        corpus, metadata=metadata, outside=corpus.outside.in_memory(), results=results
+    )
 
 
 def store_corpus(

@@ -135,14 +135,14 @@ def median_age(aging: pd.DataFrame) -> int | None:
     return int(passed.iloc[0]) if len(passed) else None
 
 
-def cited_year_spectrum(yearly: YearlyCitations) -> pd.DataFrame:
+def cited_year_spectrum(cited_years: np.ndarray, first: int, last: int) -> pd.DataFrame:
     """Citations by the year of the cited work, and their excess over the five-year median.
 
-    Peaks of the excess mark the years of a field's roots (Marx et al. 2014). The first and last
-    two years have no such median.
+    Peaks of the excess mark the years of a field's roots (Marx et al. 2014). The table spans at
+    least `first` to `last`. Its first and last two years have no such median.
     """
-    first = yearly.years[0]
-    citations = pd.Series(np.bincount(yearly.years - first, yearly.citations), dtype=int)
+    first = int(cited_years.min(initial=first))
+    citations = pd.Series(np.bincount(cited_years - first, minlength=last - first + 1))
     excess = citations - citations.rolling(5, center=True).median()
     return pd.DataFrame({"year": first + citations.index, "citations": citations, "excess": excess})
 

@@ -1,7 +1,7 @@
 """The three counts behind every publication's disruption, as sparse products."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from citedyn.platform.network import Network
 from citedyn.platform.stats.blocks import blocks
@@ -13,18 +13,29 @@ _FEWEST_HUB_CITERS = 64
 _MOST_BITMAP_BYTES = 256 << 20
 
 
-def count_later_citers(network: Network, window: int) -> np.ndarray:
-    """(3, N) i, j and k over the `window` years after each one's own; NaN while that is open."""
-    adjacency = network.adjacency(np.bool_)
+def count_later_citers(
+    network: Network, window: int, outside: tuple[np.ndarray, np.ndarray]
+) -> np.ndarray:
+    """(3, N) i, j and k over the `window` years after each one's own; NaN while that is open.
+
+    outside: references from the network's rows to works beyond it.
+    """
+    adjacency, (citing, work) = network.adjacency(np.bool_), outside
+    if beyond := int(work.max(initial=-1)) + 1:
+        ones = np.ones(len(work), dtype=bool)
+        further = csr_array((ones, (citing, work)), shape=(network.size, beyond))
+        adjacency = hstack([further, adjacency], format="csr")
     counts = np.full((3, network.size), np.nan)
     years = np.unique(network.years).tolist()
     with progress("Measuring disruption", network.size) as advance:
         for year in (year for year in years if year + window <= network.last_complete_year):
             start, stop = network.size_by(year - 1), network.size_by(year)
             end = network.size_by(year + window)
-            focal, later = adjacency[start:stop, :stop], adjacency[stop:end, :stop]
+            focal, later = (
+                adjacency[a:b, : beyond + stop] for a, b in ((start, stop), (stop, end))
+            )
             citers = later.T.tocsr()
-            own = citers[start:stop]
+            own = citers[beyond + start : beyond + stop]
             j = _count_sharing(focal, later, own)
             counts[:, start:stop] = (
                 np.diff(own.indptr) - j,

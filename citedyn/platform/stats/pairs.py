@@ -7,21 +7,26 @@ import pandas as pd
 from scipy.sparse import csr_array
 
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.outside import with_outside
 from citedyn.platform.stats.blocks import blocks
 
 
 def corpus_pairs(
     corpus: Corpus, cocited: bool, exclude: Iterable[str], listed: np.ndarray, limit: int
 ) -> pd.DataFrame:
-    """A row for each pair of `listed` works, older first. Undated works count too."""
-    kept = np.ones(len(corpus), dtype=bool)
-    kept[corpus.locate(exclude)] = False
-    own, shared = (corpus.cited, corpus.citing) if cocited else (corpus.citing, corpus.cited)
-    used = (kept & listed)[own] & kept[shared]
-    ones = np.ones(used.sum(), np.int32)
-    links = csr_array((ones, (own[used], shared[used])), shape=(len(corpus), len(corpus)))
+    """A row for each pair of `listed` works. Undated and outside works count too."""
+    (citing, cited), size = corpus.all_references, len(corpus) + len(corpus.outside)
+    kept = np.ones(size, dtype=bool)
+    kept[corpus.find_works(exclude)] = False
+    own, shared = (cited, citing) if cocited else (citing, cited)
+    used = (kept & with_outside(listed, size))[own] & kept[shared]
+    links = csr_array(
+        (np.ones(used.sum(), np.int32), (own[used], shared[used])), shape=(size, size)
+    )
     pairs = strongest_pairs(links, limit)
-    first, second = (corpus.describe(pairs.pop(end).to_numpy()) for end in ("first", "second"))
+    first, second = (
+        corpus.describe_works(pairs.pop(end).to_numpy()) for end in ("first", "second")
+    )
     return pd.concat([first, second.add_prefix("other_"), pairs], axis=1)
 
 

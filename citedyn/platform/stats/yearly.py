@@ -27,13 +27,18 @@ class YearlyCitations:
 
     @classmethod
     def of(cls, network: Network) -> Self:
-        ages = network.citation_years - network.years[network.cited]
-        keys, count = np.unique(
-            network.cited.astype(np.int64) << _AGE_BITS | ages, return_counts=True
-        )
-        publication, age = (part.astype(np.int32) for part in np.divmod(keys, 1 << _AGE_BITS))
         complete = network.last_complete_year if network.size else 0
-        return cls(network.years, publication, age, count, complete)
+        return cls.count_up(network.years, network.cited, network.citation_years, complete)
+
+    @classmethod
+    def count_up(
+        cls, years: np.ndarray, cited: np.ndarray, citing_years: np.ndarray, complete: int
+    ) -> Self:
+        """From the works' ascending years, and the target and the year of each citation."""
+        ages = citing_years - years[cited]
+        keys, count = np.unique(cited.astype(np.int64) << _AGE_BITS | ages, return_counts=True)
+        publication, age = (part.astype(np.int32) for part in np.divmod(keys, 1 << _AGE_BITS))
+        return cls(years, publication, age, count, complete)
 
     @property
     def size(self) -> int:

@@ -23,8 +23,11 @@ from citedyn.platform.analysis.queries.base import (
 from citedyn.platform.analysis.queries.text_search import relevance
 from citedyn.platform.analysis.schema import DEGREES, DERIVED
 from citedyn.platform.conditions import Condition, matching
-from citedyn.platform.corpus import NAMING, UNDATED, Corpus
+from citedyn.platform.corpus import NAMING, Corpus, positions_of
+from citedyn.platform.frames import to_pandas
+from citedyn.platform.metadata import UNDATED
 from citedyn.platform.network import adjacency
+from citedyn.platform.outside import with_outside
 from citedyn.platform.properties import reliability_flag
 from citedyn.platform.stats.measures.base import Structure
 from citedyn.platform.stats.measures.structure import find_structure
@@ -49,6 +52,34 @@ class ArrayQueries(Queries):
 
     def known(self, ids: list[str]) -> list[str]:
         return [id_ for id_, at in zip(ids, self.corpus.find(ids), strict=True) if at >= 0]
+
+    def listed_among(self, ids: list[str]) -> list[str]:
+        return [
+            id_ for id_, at in zip(ids, self.corpus.locate(ids), strict=True) if self.listed[at]
+        ]
+
+    def outside_work(self, id_: str) -> pd.DataFrame:
+        outside = self.corpus.outside
+        found = positions_of([id_], outside.ids)
+        found = found[found >= 0]
+        return to_pandas([outside.table(found)]).assign(citations=outside.citation_counts[found])
+
+    def identifiers(
+        self, core: str | None, citation: tuple[str, str] | None
+    ) -> list[dict[str, Any]]:
+        corpus = self.corpus
+        names = [name for name in ("id", "doi", "cites_as") if name in corpus.metadata.schema.names]
+        table, found = pa.concat_tables(corpus.pages(names)), np.zeros(len(corpus), dtype=bool)
+        for name in names:
+            column, wanted = table[name], core
+            if name == "cites_as":
+                wanted = citation and citation[1]
+                column = pc.binary_join(column, " ") if pa.types.is_nested(column.type) else column
+            if wanted and pa.types.is_string(column.type):
+                found |= np.asarray(
+                    pc.match_substring(column, wanted, ignore_case=True).fill_null(False)
+                )
+        return list(table.filter(found).to_pylist())
 
     def require(self, name: str) -> None:
         require(self.corpus, name)
@@ -134,15 +165,17 @@ class ArrayQueries(Queries):
         return found.assign(woken_by=pd.Series(wakers, dtype=object))
 
     def related(self, relation: str, id_: str, exclude: list[str], limit: int) -> pd.DataFrame:
-        corpus, (position,) = self.corpus, self.corpus.locate([id_])
-        cocited = relation == "cocited"
-        own, via = (corpus.cited, corpus.citing) if cocited else (corpus.citing, corpus.cited)
-        its = np.bincount(via[own == position], minlength=len(corpus)) > 0
-        shared = np.bincount(own[(its & ~self._mask(exclude))[via]], minlength=len(corpus))
-        best = _best(shared, (shared > 0) & self._candidates([id_, *exclude]), limit)
-        degrees = self._degrees["citations" if cocited else "references"]
+        corpus, size = self.corpus, len(self.corpus) + len(self.corpus.outside)
+        (position,), (citing, cited) = corpus.find_works([id_]), corpus.all_references
+        own, via = (cited, citing) if relation == "cocited" else (citing, cited)
+        allowed = np.bincount(corpus.find_works(exclude), minlength=size) == 0
+        its = np.bincount(via[own == position], minlength=size) > 0
+        shared = np.bincount(own[(its & allowed)[via]], minlength=size)
+        shared[position] = 0
+        best = _best(shared, (shared > 0) & allowed & with_outside(self.listed, size), limit)
+        degrees = np.bincount(own, minlength=size)
         cosine = shared[best] / np.sqrt(degrees[best] * degrees[position])
-        return corpus.describe(best).assign(shared=shared[best], cosine=cosine)
+        return corpus.describe_works(best).assign(shared=shared[best], cosine=cosine)
 
     def lineage(
         self, id_: str, inspired: bool, depth: int | None, origins: list[str]
@@ -182,12 +215,7 @@ class ArrayQueries(Queries):
         return mask
 
     def _candidates(self, exclude: Sequence[str], years: Period | None = None) -> np.ndarray:
-        wanted, published = self.listed & ~self._mask(exclude), self.corpus.years
-        if years and years != Period():
-            wanted &= published != UNDATED
-            wanted &= True if years.since is None else published >= years.since
-            wanted &= True if years.until is None else published <= years.until
-        return wanted
+        return self.listed & ~self._mask(exclude) & (years or Period()).holds(self.corpus.years)
 
     def _wakers(self, beauty: int, awoke: float, allowed: np.ndarray) -> list[dict[str, Any]]:
         citers = self._citers[[beauty]].indices

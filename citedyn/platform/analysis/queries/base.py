@@ -5,12 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING
 from citedyn.platform.corpus import Corpus, unknown_id
 from citedyn.platform.coverage import Coverage
+from citedyn.platform.metadata import UNDATED
 from citedyn.platform.results import Results
 from citedyn.platform.stats.measures.base import Structure
 
@@ -25,6 +27,13 @@ class Period(NamedTuple):
 
     since: int | None = None
     until: int | None = None
+
+    def holds(self, years: np.ndarray) -> np.ndarray:
+        """An undated work lies only in the period that is open at both ends."""
+        if self == Period():
+            return np.ones(len(years), dtype=bool)
+        since, until = self.since or 0, UNDATED if self.until is None else self.until
+        return (years >= since) & (years <= until) & (years != UNDATED)
 
 
 class Queries(ABC):
@@ -58,6 +67,17 @@ class Queries(ABC):
     @abstractmethod
     def known(self, ids: list[str]) -> list[str]:
         """Those of the ids that a publication has."""
+
+    @abstractmethod
+    def outside_work(self, id_: str) -> pd.DataFrame:
+        """Its id, year, title and citations; no row if there is no such work."""
+
+    @abstractmethod
+    def identifiers(
+        self, core: str | None, citation: tuple[str, str] | None
+    ) -> list[dict[str, Any]]:
+        """The id, doi and cites_as of at least the publications whose id or DOI holds `core`, in
+        any case, or that have a reporter citation of this volume and page."""
 
     @abstractmethod
     def require(self, name: str) -> None:
@@ -110,6 +130,10 @@ class Queries(ABC):
 
     @abstractmethod
     def structure(self) -> Structure: ...
+
+    def listed_among(self, ids: list[str]) -> list[str]:
+        """Those of the ids that a list may hold."""
+        return ids
 
     def check_ids(self, ids: list[str]) -> None:
         known = set(self.known(ids))

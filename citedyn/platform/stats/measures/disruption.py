@@ -5,18 +5,22 @@ import pyarrow as pa
 
 from citedyn.platform.network import Network
 from citedyn.platform.properties import Property, reliability_flag
-from citedyn.platform.stats.measures.base import DEFAULT_WINDOW, Measure
+from citedyn.platform.stats.measures.base import DEFAULT_WINDOW, Measure, Measuring
 
 # With few citers the index is a matter of luck, and with few references it is nearly always 1.
 LEAST_CITERS = LEAST_REFERENCES = 5
+_NONE = np.empty(0, np.int32), np.empty(0, np.int32)
 
 
-def disruption(network: Network, window: int = DEFAULT_WINDOW) -> dict[str, np.ndarray]:
+def disruption(
+    network: Network, window: int = DEFAULT_WINDOW, outside: tuple[np.ndarray, np.ndarray] = _NONE
+) -> dict[str, np.ndarray]:
     """CD = (i - j) / (i + j + k), with its three counts, as (N,) arrays.
 
     Of the works in the `window` years after a publication's own, i cite only it, j cite it and
     one of its references, and k cite only its references. All are NaN until the window has closed,
     and the index also for a publication without references, or without any such work.
+    `outside` has the references from the network's rows to works beyond it, which count as any do.
 
     >>> years = [1990, 1995, 2000, 2001, 2002, 2020]
     >>> network = Network.from_edges(years, [1, 2, 3, 4, 5], [0, 0, 2, 0, 0])
@@ -25,12 +29,18 @@ def disruption(network: Network, window: int = DEFAULT_WINDOW) -> dict[str, np.n
     """
     from citedyn.platform.stats.later_citers import count_later_citers  # SciPy is slow to import
 
-    i, j, k = count_later_citers(network, window)
+    i, j, k = count_later_citers(network, window, outside)
+    references = network.references + np.bincount(outside[0], minlength=network.size)
     index = np.full(network.size, np.nan)
-    np.divide(i - j, i + j + k, out=index, where=(i + j + k > 0) & (network.references > 0))
-    is_reliable = (i + j >= LEAST_CITERS) & (network.references >= LEAST_REFERENCES)
+    np.divide(i - j, i + j + k, out=index, where=(i + j + k > 0) & (references > 0))
+    is_reliable = (i + j >= LEAST_CITERS) & (references >= LEAST_REFERENCES)
     counts = {"disruption_i": i, "disruption_j": j, "disruption_k": k}
     return {"disruption": index, **counts, reliability_flag("disruption"): is_reliable}
+
+
+def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
+    selection = measuring.selection
+    return disruption(selection.network, measuring.window, selection.outside_references())
 
 
 _EVIDENCE = f"{LEAST_REFERENCES} references or more, and {LEAST_CITERS} citations in the window"
@@ -43,7 +53,7 @@ MEASURE = Measure(
         Property("disruption_k", pa.int64(), "Works that cite only a reference", ranked=False),
         Property(reliability_flag("disruption"), pa.bool_(), f"It has {_EVIDENCE}", ranked=False),
     ],
-    lambda measuring: disruption(measuring.selection.network, measuring.window),
+    _compute,
     version=2,
     settings=["window"],
 )

@@ -18,12 +18,13 @@ _TOLERANCE = 1e-7  # GDS's default
 def find_structure(corpus: Corpus) -> Structure:
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import connected_components
-    from sknetwork.clustering import Leiden, get_modularity
+    from sknetwork.clustering import Louvain, get_modularity
 
     graph = adjacency(len(corpus), corpus.citing, corpus.cited, np.float64)
     scores, iterations = pagerank(corpus)
     links = csr_matrix(graph + graph.T)
-    community = Leiden(modularity="newman", random_state=0, return_probs=False).fit_predict(links)
+    # Not its Leiden, which gives other communities each time, whatever its seed.
+    community = Louvain(modularity="newman", random_state=0, return_probs=False).fit_predict(links)
     _, component = connected_components(graph, connection="weak")
     return Structure(scores, component, community, iterations, get_modularity(links, community))
 
@@ -78,7 +79,9 @@ MEASURE = Measure(
     [
         Property("pagerank", pa.float64(), "PageRank; an uncited work has 0.15", "PageRank"),
         Property("component", pa.int64(), "Weakly connected; 0 is the largest", ranked=False),
-        Property("community", pa.int64(), "Leiden community; 0 is the largest", ranked=False),
+        Property(
+            "community", pa.int64(), "Community by modularity; 0 is the largest", ranked=False
+        ),
     ],
     _compute,
     temporal=False,

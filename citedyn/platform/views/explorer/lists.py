@@ -9,6 +9,7 @@ from flask import g, render_template, request
 from citedyn.platform.analysis.breakthroughs import saved_breakthroughs
 from citedyn.platform.analysis.queries.base import Period
 from citedyn.platform.analysis.queries.lists import neighbourhood, ranking
+from citedyn.platform.analysis.queries.naming import search_works
 from citedyn.platform.analysis.schema import RANKED
 from citedyn.platform.views.explorer.requests import (
     Row,
@@ -65,7 +66,7 @@ def overview() -> str:
 @pages.get("/search")
 def search() -> str:
     text = request.args.get("q", "")
-    table = sortable(g.corpus.search(text, MOST_MATCHES), ["year", "citations"])
+    table = sortable(search_works(g.corpus, text, MOST_MATCHES), ["year", "citations"])
     return render_template("search.html", table=table, text=text, most=MOST_MATCHES)
 
 

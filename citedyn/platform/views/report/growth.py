@@ -7,6 +7,7 @@ from citedyn.platform.views.report.drawing import BLUE, GREEN, INK, RED, Style, 
 from citedyn.platform.views.report.panel import Content, Panel, Section
 from citedyn.platform.views.report.study import Study, require
 
+_UNDRAWN_SHARE = 0.005
 _TOO_SHORT = "A growth curve needs three complete years with {}."
 
 
@@ -49,6 +50,11 @@ def _spectrum(study: Study) -> Content:
     excess: Style = {"color": RED, "linewidth": 1.1, "label": "Excess over the five-year median"}
     axes.plot(table["year"], table["excess"], **excess)
     axes.margins(y=0.05)
+    # A few ancient works would otherwise take most of the axis.
+    begun = table["year"][table["citations"].cumsum() > _UNDRAWN_SHARE * table["citations"].sum()]
+    axes.set_xlim(
+        min(begun.iloc[0], study.whole.network.first_year) - 1, table["year"].iloc[-1] + 1
+    )
     axes.set_ylim(top=1.3 * table["citations"].max())
     axes.legend(loc="upper left")
     return Content(table, findings.spectrum(table.attrs["fit"]) or "No year stands out.", figure)

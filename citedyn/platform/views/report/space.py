@@ -74,7 +74,7 @@ SECTION = Section(
         *(
             Panel(f"map-{by}", f"Map by {by}", explanation, partial(_map, by), after="3A")
             for by, explanation in {
-                "community": "Colours are Leiden communities, found without the model.",
+                "community": "Colours are communities by modularity, found without the model.",
                 "year": "Whether periods have regions of their own.",
                 "venue": "Whether journals or courts have regions of their own.",
                 "field": "Whether fields or jurisdictions have regions of their own.",

@@ -1,0 +1,61 @@
+"""From files to findings in one command."""
+
+import shlex
+
+import pandas as pd
+import pytest
+
+import citedyn
+from benchmarks.corpora import DATA
+from citedyn import CitedynError
+from tests.data import needs_data
+
+pytestmark = pytest.mark.server
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / "My Tiny Study"
+    folder.mkdir()
+    (folder / "papers.csv").write_text("id,year,title\na,2000,First\nb,2001,Second\nc,2002,Third\n")
+    (folder / "measures.csv").write_text("citing,cited\nb,a\nc,a\nc,b\n")
+    return folder / "papers.csv", folder / "measures.csv"
+
+
+@needs_data
+def test_an_export_becomes_findings_a_report_and_a_stored_corpus(cli, tmp_path):
+    export = DATA / "exports/wos/bit-pattern.txt.xz"
+    printed = cli("analyse", export, "--corpus", "analysed", "--replace", "--out", tmp_path / "out")
+    for heading in ("Most cited outside", "Likely to be cited most in 5 years", "Try next:"):
+        assert heading in printed
+    assert "Skipped" not in printed and "<svg" in (tmp_path / "out/report.html").read_text("utf-8")
+
+    (row,) = citedyn.corpora().query("name == 'analysed'").to_dict("records")
+    assert (row["origin"], row["publications"], row["stats"], row["fits"]) == (
+        "wos",
+        500,
+        True,
+        ["ccm"],
+    )
+    measures, forecast = (pd.read_csv(tmp_path / f"out/{n}.csv") for n in ("measures", "forecast"))
+    leader = measures["id"][measures["citations"].idxmax()]
+    saved = citedyn.saved_forecast("analysed", leader)
+    assert list(saved["total_median"]) == list(forecast.query("id == @leader")["total_median"])
+    for line in printed.partition("Try next:")[2].strip().splitlines()[1:-1]:
+        assert cli(*shlex.split(line)[1:])
+
+
+def test_a_tiny_corpus_skips_steps_with_reasons_and_replaces_nothing(tiny, cli):
+    first = citedyn.analyse(*tiny)
+    assert first["corpus"].startswith("my-tiny-study") and first["most_cited"].at[0, "id"] == "a"
+    assert set(first["files"]) == {"report", "measures"} and citedyn.fits(first["corpus"]).empty
+    assert set(first["skipped"]) == {"fit", "forecast"} and "there are 3" in first["skipped"]["fit"]
+    printed = cli("analyse", *tiny)
+    assert "Skipped the forecast. It needs 100 citations" in printed
+    assert f"{first['corpus']} (" not in printed and "similar" not in printed
+
+    with pytest.raises(CitedynError, match="exists already"):
+        citedyn.analyse(*tiny, corpus=first["corpus"])
+    with pytest.raises(CitedynError, match=r"would replace .*measures\.csv"):
+        citedyn.analyse(*tiny, out=tiny[0].parent)
