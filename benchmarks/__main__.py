@@ -9,7 +9,9 @@ import sys
 RUNS = {
     "pipeline": [[]],
     "loading": [[]],
+    "matching": [["accuracy"], ["speed"], ["scale"]],
     "adding": [[]],
+    "coverage": [[]],
     "statistics": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],
     "ltcm": [[]],
