@@ -81,7 +81,7 @@ def test_a_count_of_references_is_not_taken_for_ids():
     assert len(staged("table", counted, cited_column="references").citations) == 2
 
 
-@pytest.mark.parametrize("cell", ["384 U.S. 436", "Smith, 384", "1,384"])
+@pytest.mark.parametrize("cell", ["384 U.S. 436", "Smith, 384", "1,384", "[1] UKSC 384"])
 def test_prose_and_large_numbers_cite_nothing(cell):
     publications = pd.DataFrame({"id": [1, 384, 436, 5000], "year": 2000})
     result = staged("table", publications, pd.DataFrame({"citing": "5000", "cited": ["436", cell]}))

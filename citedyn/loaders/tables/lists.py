@@ -18,7 +18,8 @@ _SCOPUS_AUTHORS = rf"^{_SURNAME_AND_INITIALS}(, {_SURNAME_AND_INITIALS})+$"
 # Likeliest first. The last three also occur in prose and in numbers.
 _SEPARATORS = (";", r";\s", r"\|", r"\n", ",", r",\s", r"\s")
 _WEAK_SEPARATORS = _SEPARATORS[-3:]
-_BRACKET = r"^[\[{]"
+# A spreadsheet may have cut off a list's end. "[2019] UKSC 41" is no list.
+_BRACKET = r"^[\[{](?s:.*[\]}]|[^\]}]*)$"
 _MARKS = ";|, \t\n[{"
 _NUMBER, _WORD = r"(^|[\s,])\d+([\s,]|$)", r"(^|[\s,])[^\d\s,]+([\s,]|$)"
 _THOUSANDS = r"^\d{1,3}([, ]\d{3})+$"
@@ -115,9 +116,10 @@ def _with_spelt_lists(
     cells: pa.Array, lists: pa.Array, parse: Callable[[str], list[str | None] | None]
 ) -> pa.Array:
     """`lists`, except for the cells in brackets that `parse` can read."""
-    if not _count(cells, _BRACKET):
+    in_brackets = pc.if_else(pc.match_substring_regex(cells, _BRACKET), cells, None)
+    if in_brackets.null_count == len(cells):
         return lists
-    spelt = (parse(cell) if cell and cell[0] in "[{" else None for cell in cells.to_pylist())
+    spelt = (cell and parse(cell) for cell in in_brackets.to_pylist())
     return pc.coalesce(pa.array(spelt, TEXTS), lists)
 
 
