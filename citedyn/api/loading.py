@@ -74,7 +74,7 @@ def load(
     Args:
         format: auto, table, or the name of an export's or a release's format, such as wos.
         paths: A release's files or their folder. For `table`: publications, then citations, each
-            a file or a DataFrame.
+            a file or a DataFrame; or one table that lists references.
         corpus: The name to store it under. A dry run needs none.
         system: science, law or patents. The default is the format's own.
         replace: Replace a corpus of that name, once the new one is complete.

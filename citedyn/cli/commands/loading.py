@@ -161,6 +161,8 @@ def show_report(report: dict[str, Any], verb: str, brief: bool = False) -> None:
     lines["renamed"] = ", ".join(f"{old} to {new}" for old, new in renamed.items()) or None
     lines["columns not kept"] = ", ".join(report.get("ignored_columns", ())) or None
     lines["sources"] = report.get("sources")
+    for kind, count in report.get("matched_references", {}).items():
+        lines[f"matched by {kind.replace('_', ' ')}"] = count or None
     lines["references kept for --add"] = report.get("unresolved") or None
     if brief:
         lines = {name: lines.get(name) for name in ("years", "renamed")}

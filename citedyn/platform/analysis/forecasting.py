@@ -153,9 +153,11 @@ class Outlook:
     def _say_what_is_left_out(self, everything: bool) -> None:
         corpus, network = self.selection.corpus, self.selection.network
         if corpus.coverage.partial_year == self.task.cutoff + 1:
+            is_judged = corpus.stated.complete_through is None
+            remedy = " If it is complete, say so with --complete-through." if is_judged else ""
             caveat(
                 f"{corpus.coverage.reason} So the forecast starts with {self.task.cutoff + 1}, "
-                "as a whole year. If it is complete, say so with --complete-through."
+                f"as a whole year.{remedy}"
             )
         later, others = network.size - self.past.network.size, len(corpus) - network.size
         if everything and (later or others):
