@@ -1,4 +1,4 @@
-"""One real managed Neo4j for the tests that need a server, and corpora to put in it.
+"""A real managed Neo4j for each worker, for the tests that need a server, and corpora to put in it.
 
 A test is marked `server` if it is in tests/graph or uses the fixture `server`, as the stored
 corpora do. `pytest -m quick` runs all others that are not marked `slow`.
@@ -31,6 +31,13 @@ settings.load_profile("quick")
 UNMARKED = "This test starts the server. Use the fixture `server`, or @pytest.mark.server."
 
 
+def pytest_configure(config):
+    # The servers here live too briefly to repay Java's optimising compiler.
+    os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+    if config.getoption("numprocesses"):  # the workers' idle threads would spin against each other
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 @pytest.hookimpl(tryfirst=True)  # before -m selects
 def pytest_collection_modifyitems(items):
     for item in items:
@@ -50,10 +57,10 @@ def pytest_runtest_protocol(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
+def home(tmp_path_factory, worker_id):
     """Keeps every test away from the developer's own store. The server starts on first need."""
     kept = os.environ.get("CITEDYN_TEST_HOME")
-    folder = Path(kept) if kept else tmp_path_factory.mktemp("citedyn home")
+    folder = Path(kept, worker_id) if kept else tmp_path_factory.mktemp("citedyn home")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CITEDYN_HOME", str(folder))
         for name in [name for name in os.environ if name.startswith("CITEDYN_NEO4J_")]:

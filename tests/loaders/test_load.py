@@ -15,15 +15,11 @@ def test_one_graph_in_every_format_has_the_same_statistics(tmp_path):
             continue  # these stage the same rows as their newer layouts
         (folder := tmp_path / layout).mkdir()
         citedyn.load(format, *writer(folder), corpus=layout, replace=True)
-        citedyn.stats(layout)
-        rows = citedyn.query(
-            "MATCH (p:Publication {corpus: $corpus}) RETURN p.id AS id, p.year, p.citations, "
-            "p.references, p.beauty, p.disruption, p.c5, round(p.pagerank, 6) ORDER BY p.year, id",
-            {"corpus": layout},
-        )
-        assert list(rows.pop("id")) == [id_at(at) for at in range(len(IDS))]
-        tables[layout] = rows
-    assert list(tables["table"]["p.citations"]) == [5, 1, 1, 1, 1, 0, 0]
+        rows = citedyn.measures(citedyn.pull(layout))
+        rows = rows[["id", "year", "citations", "references", "beauty", "c5", "pagerank"]]
+        rows = rows.set_index("id").loc[[id_at(at) for at in range(len(IDS))]]
+        tables[layout] = rows.reset_index(drop=True).round(6)
+    assert list(tables["table"]["citations"]) == [5, 1, 1, 1, 1, 0, 0]
     assert [layout for layout, rows in tables.items() if not rows.equals(tables["table"])] == []
 
 

@@ -44,9 +44,8 @@ def test_curves_on_paper():
 
 
 def test_spectrum_on_paper():
-    cited = np.repeat(range(5), [1, 2, 7, 3, 1])
-    network = Network.from_edges([*range(1990, 1995), *[1995] * 14], range(5, 19), cited)
-    spectrum = curves.cited_year_spectrum(YearlyCitations.of(network))
+    cited_years = np.repeat(range(1990, 1995), [1, 2, 7, 3, 1])
+    spectrum = curves.cited_year_spectrum(cited_years, 1992, 1995)
     assert spectrum["citations"].tolist() == [1, 2, 7, 3, 1, 0]
     assert_allclose(spectrum["excess"], [np.nan, np.nan, 5, 1, np.nan, np.nan])
 

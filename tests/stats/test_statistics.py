@@ -109,7 +109,7 @@ def test_loaded_and_simulated_corpora_are_measured_alike(random, exclude):
         "degrees": curves.degree_distribution(yearly),
         "attachment": curves.attachment_curve(yearly),
         "aging": curves.aging_function(yearly, curves.aging_levels(yearly)),
-        "spectrum": curves.cited_year_spectrum(yearly),
+        "spectrum": curves.cited_year_spectrum(corpus.years[corpus.cited], 1980, 2004),
     }
     for name, table in expected.items():
         assert_frame_equal(citedyn.pattern(random, name, exclude=exclude)[table.columns], table)
