@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import citedyn
+from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.managed.server import ManagedServer
+from citedyn.platform.graph.store import connect
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +43,6 @@ def fresh_server(tmp_path, monkeypatch):
 def dropped(name):
     """The name of a corpus that goes when the test ends, since `query --write` checks them all."""
     yield name
-    for left in citedyn.corpora()["name"]:
-        if left.startswith(name):
-            citedyn.drop(left)
+    for left in list_corpora(connect()):
+        if left.name.startswith(name):
+            citedyn.drop(left.name)

@@ -7,13 +7,16 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import psutil
 import pytest
 
 from citedyn import settings
+from citedyn.platform.graph.locks import is_locked
 from citedyn.platform.graph.managed.server import ManagedServer
+from citedyn.platform.graph.store import connect
 from citedyn.platform.graph.stored import StoredCorpus
 
 
@@ -46,7 +49,11 @@ def kill_server():
 
 def signalled(query, signal_name, *arguments):
     command = [sys.executable, __file__, query, signal_name, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True)
+    deadline = time.monotonic() + 10
+    while is_locked(connect(), None) and time.monotonic() < deadline:
+        time.sleep(0.05)  # a busy server takes a moment to notice that its client has gone
+    return done
 
 
 if __name__ == "__main__":
