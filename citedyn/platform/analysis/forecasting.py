@@ -159,12 +159,13 @@ class Outlook:
                 f"{corpus.coverage.reason} So the forecast starts with {self.task.cutoff + 1}, "
                 f"as a whole year.{remedy}"
             )
-        later, others = network.size - self.past.network.size, len(corpus) - network.size
-        if everything and (later or others):
-            caveat(
-                f"No forecast for {later:,} publications after {self.task.cutoff}, "
-                f"nor for {others:,} undated, stray or excluded ones."
-            )
+        counts = {
+            f"publications after {self.task.cutoff}": network.size - self.past.network.size,
+            "undated, stray or excluded publications": len(corpus) - network.size,
+        }
+        left_out = [f"{count:,} {kind}" for kind, count in counts.items() if count]
+        if everything and left_out:
+            caveat(f"No forecast for {', nor for '.join(left_out)}.")
 
 
 def forecast_provenance(fingerprint: str, years: int, seed: int) -> Provenance:
