@@ -1,0 +1,74 @@
+"""Groups that a column names outright: venues, institutions, countries, or a user's values."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.platform.groups.base import Mentions, commonest, encoded
+
+
+def folded(texts: pa.Array) -> pa.Array:
+    """Without case, accents or punctuation.
+
+    >>> folded(pa.array(["Schölkopf, B.", "Phys. Rev. D"])).to_pylist()
+    ['scholkopf b', 'phys rev d']
+    """
+    codes = pc.dictionary_encode(texts)
+    plain = pc.utf8_lower(pc.utf8_normalize(codes.dictionary, "NFKD"))
+    plain = pc.replace_substring_regex(plain, r"[\x{300}-\x{36f}]+", "")
+    plain = pc.utf8_trim_whitespace(pc.replace_substring_regex(plain, r"[^\pL\pM\pN+#]+", " "))
+    return pc.if_else(pc.equal(plain, ""), codes.dictionary, plain).take(codes.indices)
+
+
+def listed(names: pa.Array, ids: pa.Array | None = None) -> Mentions:
+    """Each filled cell, or each item of its list, as text, with the source's id for it or null.
+
+    Ids lie beside their names. A list of another length, as an edit may leave, is not used.
+    """
+    names = _as_lists(names)
+    publication = pc.list_parent_indices(names).to_numpy()
+    spelling, given = _filled(names.flatten()), pa.nulls(len(publication), pa.string())
+    if ids is not None:
+        ids = _as_lists(ids)
+        lengths = pc.list_value_length(names)
+        is_aligned = np.asarray(pc.equal(lengths, pc.list_value_length(ids)).fill_null(False))
+        has_id = is_aligned[publication]
+        places = pa.array(np.cumsum(has_id) - 1, mask=~has_id)
+        given = _filled(ids.filter(is_aligned).flatten()).take(places)
+    kept = np.asarray(spelling.is_valid())
+    return Mentions(publication[kept], spelling.filter(kept), given.filter(kept))
+
+
+def by_value(values: pa.Array) -> Mentions:
+    """Each distinct value is a group, and is its id."""
+    mentions = listed(values)
+    return mentions._replace(id=mentions.spelling)
+
+
+def by_id_or_name(names: pa.Array, ids: pa.Array | None = None) -> Mentions:
+    """A mention without an id takes the one id that its name has elsewhere, if there is only one.
+
+    Otherwise names that differ only in case, accents or punctuation are one group, and its id is
+    its earliest spelling.
+    """
+    mentions = listed(names, ids)
+    name, distinct = encoded(folded(mentions.spelling))
+    has_id = np.asarray(mentions.id.is_valid())
+    number, given = encoded(mentions.id.drop_null())
+    lowest, highest = np.full(len(distinct), len(given)), np.full(len(distinct), -1)
+    np.minimum.at(lowest, name[has_id], number)
+    np.maximum.at(highest, name[has_id], number)
+    only_id = given.take(pa.array(highest, mask=lowest != highest))
+    earliest = mentions.spelling.take(commonest(name, np.arange(len(name), dtype=np.int32)))
+    return mentions._replace(id=pc.coalesce(mentions.id, pc.coalesce(only_id, earliest).take(name)))
+
+
+def _as_lists(cells: pa.Array) -> pa.Array:
+    if pa.types.is_nested(cells.type):
+        return cells
+    return pa.ListArray.from_arrays(np.arange(len(cells) + 1, dtype=np.int32), cells)
+
+
+def _filled(values: pa.Array) -> pa.Array:
+    texts = pc.utf8_trim_whitespace(values.cast(pa.string()))
+    return pc.if_else(pc.equal(texts, ""), None, texts)
