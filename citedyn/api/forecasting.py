@@ -38,7 +38,7 @@ def forecast(
     """
     whole, ids = corpus_of(corpus), as_names(ids)
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
-    rows = outlook.choose(ids, published, listed_in(whole, where))
+    rows = outlook.choose(ids, published, listed_in(whole, where), model)
     return outlook.noted(outlook.yearly(model, rows, by_id=not ids).to_pandas())
 
 
@@ -67,7 +67,7 @@ def prospects(
     whole = corpus_of(corpus)
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
     return outlook.prospects(
-        kind, model, outlook.choose([], published, listed_in(whole, where)), limit
+        kind, model, outlook.choose([], published, listed_in(whole, where), model), limit
     )
 
 

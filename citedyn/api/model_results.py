@@ -88,7 +88,7 @@ class Fit:
     ) -> pd.DataFrame:
         """As `citedyn.forecast`, by this fit, from the last complete year that it saw."""
         outlook, ids = self._outlook(years, level, seed), as_names(ids)
-        rows = outlook.choose(ids, published, listed_in(self._whole.corpus, where))
+        rows = outlook.choose(ids, published, listed_in(self._whole.corpus, where), self.model)
         return outlook.noted(outlook.yearly(self.model, rows, by_id=not ids).to_pandas())
 
     def plot(self, id: str, *, years: int | None = None, level: float = USUAL_LEVEL) -> Figure:

@@ -105,5 +105,7 @@ class Selection:
             return None
         is_partial = coverage.partial_year is not None and year >= coverage.partial_year
         remedy = "Load all of that year first" if is_partial else f"Give --until {year} or later"
+        if year == coverage.partial_year:
+            remedy = "That year is unfinished: only the default forecast without --until has it"
         cutoff = f" {self.network.last_year}" if self.network.size else ""
         return f"is from {year}, after the cutoff{cutoff}. {remedy}"

@@ -46,7 +46,7 @@ def test_a_whole_forecast_is_written_saved_reused_and_shown(stored, cli, tmp_pat
     corpus = stored
     cli("forecast", corpus, "--years", 3, "--out", tmp_path / "all.csv")
     frame = pd.read_csv(tmp_path / "all.csv")
-    assert list(frame) == COLUMNS and len(frame) == 3 * GRAPH.size
+    assert list(frame) == COLUMNS and len(frame) == 3 * (GRAPH.size + 1)
     assert set(frame["year"]) == {2006, 2007, 2008}
 
     path = find_corpus(corpus).folder / "forecast.parquet"
@@ -142,7 +142,8 @@ def test_the_commands_print_what_the_library_gives(corpus, stored, cli):
     ("function", "options", "message"),
     [
         ("forecast", {"ids": "undated", "years": 2}, "undated has no year"),
-        ("forecast", {"ids": "late", "years": 2}, "from 2006, after the cutoff 2005"),
+        ("forecast", {"ids": "late", "years": 2, "model": "pam"}, "2006, after the cutoff 2005"),
+        ("forecast", {"ids": "late", "years": 2, "until": 2005}, "without --until"),
         ("forecast", {"ids": "nobody", "years": 2}, "no publication with the id"),
         ("forecast", {"years": 2, "until": 2006}, "only partly covered"),
         ("forecast", {"years": 40}, "--years from 1 to 16"),

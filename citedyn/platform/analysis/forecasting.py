@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 
 from citedyn.arguments import Years, parse_years
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.covariates import covariates_until
 from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.forecast.task import Task
@@ -45,26 +47,31 @@ class Outlook:
 
     def __post_init__(self) -> None:
         check_level(self.level)
-        network = self.selection.network
-        self.task = Task.of(network, self.until, self.years, self.seed, self._fit)
-        self.past = self.selection.until(self.task.cutoff)
+        network, reader = self.selection.network, partial(covariates_until, self.selection)
+        self.task = Task.of(network, self.until, self.years, self.seed, self._fit, reader)
+        # Every row that some forecaster has: only the default has those of an unfinished year.
+        self.past = self.selection.until(self.task.cutoff + bool(self.task.unfinished))
 
-    def choose(self, ids: list[str], published: Years | None, listed: np.ndarray) -> np.ndarray:
+    def choose(
+        self, ids: list[str], published: Years | None, listed: np.ndarray, model: str = "default"
+    ) -> np.ndarray:
         """The rows of these ids, or of all, that are of those years and `listed` in the corpus."""
-        network = self.past.network
-        rows = self.past.rows(ids) if ids else np.arange(network.size)
+        latest = self.task.cutoff + bool(self.task.unfinished and model == "default")
+        offered = self.selection.until(latest)
+        network = offered.network
+        rows = offered.rows(ids) if ids else np.arange(network.size)
         first, last = parse_years(published)
         years = network.years[rows]
-        rows = rows[(years >= (first or 0)) & (years <= (last or self.task.cutoff))]
+        rows = rows[(years >= (first or 0)) & (years <= (last or latest))]
         if len(rows) == 0:
             raise CitedynError(
                 f"Nothing to forecast was published in {published}. "
-                f"Give --published within {network.first_year}-{self.task.cutoff}."
+                f"Give --published within {network.first_year}-{latest}."
             )
         rows = rows[listed[self.past.positions[rows]]]
         if len(rows) == 0:
             raise CitedynError("Nothing to forecast meets the conditions. Widen --where.")
-        self._say_what_is_left_out(everything=not ids and (last is None or last > self.task.cutoff))
+        self._say_what_is_left_out(latest, everything=not ids and (last is None or last > latest))
         return rows
 
     def yearly(self, model: str, rows: np.ndarray, by_id: bool = True) -> pa.Table:
@@ -74,7 +81,7 @@ class Outlook:
         corpus, everyone = self.past.corpus, np.arange(self.past.network.size)
         self._check(model)
         rows = self._by_id(rows) if by_id else rows
-        is_latest = self.task.cutoff == self.selection.network.last_complete_year
+        is_latest = self.until is None or self.task.cutoff == self.selection.network.last_year
         if is_latest and (model, self.level) == ("default", USUAL_LEVEL) and not self.past.excluded:
             results = corpus.results
             wanted = forecast_provenance(corpus.fingerprint, self.years, self.seed)
@@ -101,7 +108,8 @@ class Outlook:
             rows = ranked.index.to_numpy()
         else:
             raise CitedynError(f"Cannot rank {kind!r}. Choose from top, awakenings.")
-        described = self.past.describe(rows).assign(citations=self.past.network.citations[rows])
+        by_cutoff = np.bincount(self.task.past.cited, minlength=self.past.network.size)
+        described = self.past.describe(rows).assign(citations=by_cutoff[rows])
         return self.noted(pd.concat([described, ranked.reset_index(drop=True)], axis=1))
 
     def backtest(self, models: Iterable[str], protocol: Protocol) -> pd.DataFrame:
@@ -150,17 +158,18 @@ class Outlook:
         predict = FORECASTERS[model](self.task)
         return yearly_tables(predict, self.task, rows, self._ids(rows), self.level)
 
-    def _say_what_is_left_out(self, everything: bool) -> None:
+    def _say_what_is_left_out(self, latest: int, everything: bool) -> None:
         corpus, network = self.selection.corpus, self.selection.network
         if corpus.coverage.partial_year == self.task.cutoff + 1:
             is_judged = corpus.stated.complete_through is None
             remedy = " If it is complete, say so with --complete-through." if is_judged else ""
+            seen = ", with the citations that it has so far" if latest > self.task.cutoff else ""
             caveat(
                 f"{corpus.coverage.reason} So the forecast starts with {self.task.cutoff + 1}, "
-                f"as a whole year.{remedy}"
+                f"as a whole year{seen}.{remedy}"
             )
         counts = {
-            f"publications after {self.task.cutoff}": network.size - self.past.network.size,
+            f"publications after {latest}": network.size - network.size_by(latest),
             "undated, stray or excluded publications": len(corpus) - network.size,
         }
         left_out = [f"{count:,} {kind}" for kind, count in counts.items() if count]

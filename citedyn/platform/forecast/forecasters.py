@@ -7,6 +7,7 @@ import numpy as np
 
 from citedyn.errors import CitedynError
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.unfinished import updated
 from citedyn.platform.forecast.volumes import future_volumes
 from citedyn.platform.models import MODELS
 from citedyn.platform.models.distributions import Forecast, Predictor, Rule
@@ -52,10 +53,10 @@ def _can_learn(task: Task) -> bool:
 
 def _default(task: Task) -> Predictor:
     if not _can_learn(task):
-        return FORECASTERS[FALLBACK](task)
+        return updated(FORECASTERS[FALLBACK](task), task)
     from citedyn.platform.forecast.learned import learn  # LightGBM takes a second to import
 
-    return learn(task)
+    return updated(learn(task), task)
 
 
 def _constant(rates: np.ndarray, horizon: int) -> Predictor:

@@ -13,6 +13,7 @@ from citedyn.platform.models import model_class
 from citedyn.platform.network import Network, Volumes
 
 if TYPE_CHECKING:
+    from citedyn.platform.forecast.covariates import Covariates
     from citedyn.platform.models.base import Model
 
 LONGEST_HORIZON = 50
@@ -21,13 +22,18 @@ _TRICKLE_ONE_IN = 1000
 
 # Gives the model of that name, fitted to nothing after that year.
 Fitter = Callable[[str, int], "Model"]
+# Gives what the corpus has beside its citations, as it stood at the end of that year.
+CovariateReader = Callable[[int], "Covariates"]
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`past` ends at the cutoff, and is all that a forecaster sees of the corpus.
+    """`past` ends at the cutoff, and is all that any forecaster but the default sees.
 
     true_volumes: the real future publications and reference counts, in the paper's protocol only.
+    reader: is called only by a forecaster that needs the covariates.
+    unfinished: `past` and what there is of the next year, if that is unfinished and no cutoff
+        was asked for. The default forecasts its rows too, and its first year is that whole year.
     """
 
     past: Network
@@ -36,6 +42,8 @@ class Task:
     seed: int = 0
     fitter: Fitter | None = None
     true_volumes: Volumes | None = None
+    reader: CovariateReader | None = None
+    unfinished: Network | None = None
 
     @classmethod
     def of(
@@ -45,9 +53,12 @@ class Task:
         horizon: int,
         seed: int = 0,
         fitter: Fitter | None = None,
+        reader: CovariateReader | None = None,
     ) -> Task:
         cutoff = checked_cutoff(network, until)
-        task = cls(network.until(cutoff), cutoff, horizon, seed, fitter)
+        past, begun = network.until(cutoff), network.until(cutoff + 1)
+        unfinished = begun if until is None and begun.size > past.size else None
+        task = cls(past, cutoff, horizon, seed, fitter, reader=reader, unfinished=unfinished)
         longest = min(task.history, LONGEST_HORIZON)
         if not 1 <= horizon <= longest:
             raise CitedynError(
@@ -56,6 +67,15 @@ class Task:
                 f"{LONGEST_HORIZON}. Give --years from 1 to {longest}."
             )
         return task
+
+    def earlier(self, cutoff: int, horizon: int) -> Task:
+        """The task of an earlier cutoff, which sees nothing after it."""
+        return Task.of(self.past, cutoff, horizon, self.seed, self.fitter, self.reader)
+
+    @property
+    def known(self) -> Network:
+        """All that the default forecaster sees, and has forecasts for."""
+        return self.unfinished or self.past
 
     @property
     def history(self) -> int:

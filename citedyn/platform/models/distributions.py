@@ -71,6 +71,26 @@ class NegativeBinomial(Counts):
         return found.reshape(len(levels), *self.mean.shape)
 
 
+@dataclass(frozen=True, eq=False)
+class PartlySeen(NegativeBinomial):
+    """Counts of which some are `seen` already. `mean` includes them; `size` is that of the rest."""
+
+    seen: np.ndarray
+
+    @property
+    def rest(self) -> NegativeBinomial:
+        return NegativeBinomial(np.maximum(self.mean - self.seen, _LEAST_MEAN), self.size)
+
+    def last(self) -> Self:
+        return type(self)(self.mean[:, -1], self.size[:, -1], self.seen[:, -1])
+
+    def at_least(self, counts: np.ndarray) -> np.ndarray:
+        return self.rest.at_least(counts - self.seen)
+
+    def quantiles(self, levels: Sequence[float]) -> np.ndarray:
+        return self.rest.quantiles(levels) + self.seen
+
+
 class Rule(NegativeBinomial):
     """A naive rule's own number in place of a median, with Poisson margins."""
 
