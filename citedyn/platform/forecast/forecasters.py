@@ -30,7 +30,7 @@ def check_forecaster(name: str) -> None:
 
 def default_caveat(task: Task) -> str | None:
     """What a user of the default forecaster should know about this history."""
-    if not _can_learn(task):
+    if not can_learn(task):
         return (
             f"Too little history to learn from, so the default falls back to {FALLBACK}. It needs "
             f"{LEAST_HISTORY} years and {LEAST_CITATIONS} citations, {LEAST_EARLY_CITATIONS} of "
@@ -44,7 +44,7 @@ def default_caveat(task: Task) -> str | None:
     return None
 
 
-def _can_learn(task: Task) -> bool:
+def can_learn(task: Task) -> bool:
     # A corpus that began with a trickle has no earlier cutoff worth learning from.
     earlier = task.past.citation_count_by(task.cutoff - LEAST_HISTORY + 2)
     enough = task.past.citation_count >= LEAST_CITATIONS and earlier >= LEAST_EARLY_CITATIONS
@@ -52,7 +52,7 @@ def _can_learn(task: Task) -> bool:
 
 
 def _default(task: Task) -> Predictor:
-    if not _can_learn(task):
+    if not can_learn(task):
         return updated(FORECASTERS[FALLBACK](task), task)
     from citedyn.platform.forecast.learned import learn  # LightGBM takes a second to import
 

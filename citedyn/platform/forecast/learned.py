@@ -45,7 +45,7 @@ class TrainingWindow(NamedTuple):
 def earlier_cutoffs(task: Task) -> np.ndarray:
     """Latest first. Each has two years of history or more, and at least one to come."""
     furthest = min(task.history - 2, task.horizon + _MOST_ORIGINS)
-    lags = np.linspace(1, furthest, min(max(furthest, 0), _MOST_ORIGINS))
+    lags = np.linspace(1, furthest, min(max(furthest, 0), round(_MOST_ORIGINS * task.effort)))
     return task.cutoff - np.unique(lags.round().astype(int))
 
 
@@ -127,7 +127,7 @@ def _windows(
     rng: np.random.Generator,
 ) -> Iterator[TrainingWindow]:
     past = task.past
-    budget = np.clip(past.size // 4, *_EXAMPLES)
+    budget = int(np.clip(past.size // 4, *_EXAMPLES) * task.effort)
     each = budget // sum(len(_bands(_reach(task, origin))) for origin in origins)
     # The same publications are held out at every cutoff, since their futures overlap.
     held_out = rng.permutation(past.size) % _HELD_OUT_ONE_IN == 0

@@ -34,6 +34,7 @@ class Task:
     reader: is called only by a forecaster that needs the covariates.
     unfinished: `past` and what there is of the next year, if that is unfinished and no cutoff
         was asked for. The default forecasts its rows too, and its first year is that whole year.
+    effort: the share of its usual earlier cutoffs and examples that the default learns from.
     """
 
     past: Network
@@ -44,6 +45,7 @@ class Task:
     true_volumes: Volumes | None = None
     reader: CovariateReader | None = None
     unfinished: Network | None = None
+    effort: float = 1.0
 
     @classmethod
     def of(
