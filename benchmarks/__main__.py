@@ -13,6 +13,7 @@ RUNS = {
     "adding": [[]],
     "coverage": [[]],
     "statistics": [[]],
+    "networks": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],
     "ltcm": [[]],
     "simulation": [[], ["--publications", "2000000"], ["--agreement", "--runs", "2"]],

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,9 @@ from citedyn.platform.metadata import UNDATED, Metadata
 from citedyn.platform.outside import NO_OUTSIDE, Outside
 from citedyn.platform.provenance import digest
 from citedyn.platform.results import Results
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 NAMING = ("id", "title", "year")
 _ROWS_SHOWN, _MOST_COLUMNS = 5, 20  # as pandas shows a frame's head
@@ -101,6 +104,12 @@ class Corpus:
         from citedyn.platform.analysis.assigning import with_columns
 
         return with_columns(self, columns)
+
+    def to_networkx(self, network: str = "citation", where: Any = None, **choices: Any) -> nx.Graph:
+        """A network with ids for nodes. The arguments are those of `citedyn.export`."""
+        from citedyn.platform.analysis.networks.kinds import networkx_of
+
+        return networkx_of(self, network, where, choices)
 
     @property
     def title(self) -> str:

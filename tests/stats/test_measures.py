@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,7 +19,7 @@ from citedyn.platform.network import Network
 from citedyn.platform.stats import blocks, later_citers
 from citedyn.platform.stats.main_path import find_main_path
 from citedyn.platform.stats.measures import awakening, beauty, disruption, early, percentile
-from citedyn.platform.stats.pairs import strongest_pairs
+from citedyn.platform.stats.overlaps import strongest_pairs
 from citedyn.platform.stats.yearly import YearlyCitations
 from tests.stats import reference
 from tests.stats.reference import cited_once, corpora
@@ -159,7 +160,7 @@ def test_strongest_pairs_miss_none(network, limit, work):
     links = network.adjacency(np.int32)
     shared = (links @ links.T).toarray()
     with patch.object(blocks, "BLOCK_WORK", work):
-        pairs = strongest_pairs(links, limit)
+        pairs = pd.DataFrame(strongest_pairs(links, limit)._asdict())
     expected = sorted(filter(None, shared[np.triu_indices(network.size, 1)]), reverse=True)
     assert pairs["shared"].tolist() == expected[:limit]
     assert (pairs["first"] < pairs["second"]).all()

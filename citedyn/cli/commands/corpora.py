@@ -1,14 +1,13 @@
-"""corpora, coverage, copy, drop, export"""
+"""corpora, coverage, copy, drop"""
 
 import os
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import citedyn
-from citedyn.cli.options import AsJson, CompleteThrough, CorpusName, CoveredFrom, Out, Where
+from citedyn.cli.options import AsJson, CompleteThrough, CorpusName, CoveredFrom, Out
 from citedyn.cli.output import emit, emit_record, print_json
 from citedyn.progress import notify
 
@@ -82,21 +81,3 @@ def drop(
     notify(f"Dropped {corpus}.")
     if as_json:
         print_json({"dropped": corpus})
-
-
-@app.command(rich_help_panel="Data")
-def export(
-    corpus: CorpusName,
-    out: Annotated[Path, typer.Option(help="A .csv or .parquet file.")],
-    citations: Annotated[
-        bool, typer.Option("--citations", help="Write the citing and cited ids instead.")
-    ] = False,
-    where: Where = None,
-    embeddings: Annotated[bool, typer.Option(help="Include ccm_embedding.")] = True,
-    as_json: AsJson = False,
-) -> None:
-    """Write a row for each publication, with your columns, its statistics and fitted values."""
-    written = citedyn.export(corpus, out, citations=citations, embeddings=embeddings, where=where)
-    notify(f"Wrote {written.at[0, 'rows']:,} rows to {out}")
-    if as_json:
-        print_json(written)

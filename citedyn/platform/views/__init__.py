@@ -1,1 +1,1 @@
-"""What people look at: the report, the explorer and the Bloom perspective."""
+"""What people look at: the report, the explorer, the Bloom perspective and network files."""
