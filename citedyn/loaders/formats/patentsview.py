@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch
+from citedyn.loaders.formats.authorships import with_authors
 from citedyn.loaders.joining import Tables, scratch_tables
 from citedyn.loaders.lists import as_count
 from citedyn.loaders.report import MOST_EXAMPLES, Report
@@ -27,6 +28,13 @@ _CITATIONS = {
     "citing": ["patent_id"],
     "cited": ["citation_patent_id", "citation_id"],
     "date": ["citation_date", "date"],
+}
+_INVENTORS = {
+    "id": ["patent_id"],
+    "position": ["inventor_sequence"],
+    "author": ["inventor_id"],
+    "surname": ["disambig_inventor_name_last"],
+    "given": ["disambig_inventor_name_first"],
 }
 _CATEGORIES = {
     "examiner": ["cited by examiner"],
@@ -77,7 +85,7 @@ def read(
     citation_rows = read_columns(citations, report, wanted, _TSV)
 
     with scratch_tables() as years:
-        for rows in _granted(patents, report):
+        for rows in _with_inventors(_granted(patents, report), paths, report):
             years.add("patents", _with_year(rows.select(["id", "date"])))
             yield Batch("publications", patents, rows)
         for rows in citation_rows:
@@ -102,6 +110,20 @@ def _granted(patents: Path, report: Report) -> Iterator[pa.Table]:
             withdrawn = pc.is_in(rows["withdrawn"], pa.array(["1", "1.0", "true", "True", "TRUE"]))
             rows = report.leave_out("withdrawn_patents", patents, rows, withdrawn, "id")
         yield rows
+
+
+def _with_inventors(
+    patents: Iterator[pa.Table], paths: Sequence[Path], report: Report
+) -> Iterator[pa.Table]:
+    if not (file := find_file(paths, r"g_inventor_disambiguated\.(tsv|zip)")):
+        return patents
+    return with_authors(patents, map(_named, read_columns(file, report, _INVENTORS, _TSV)))
+
+
+def _named(inventors: pa.Table) -> pa.Table:
+    parts = (inventors[part].fill_null("") for part in ("surname", "given"))
+    name = pc.utf8_trim(pc.binary_join_element_wise(*parts, ", "), ", ")
+    return inventors.drop_columns(["surname", "given"]).append_column("name", name)
 
 
 def _with_year(rows: pa.Table) -> pa.Table:

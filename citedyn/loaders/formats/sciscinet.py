@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch, with_columns, without_point_zero
+from citedyn.loaders.formats.authorships import with_authors
 from citedyn.loaders.joining import scratch_tables
 from citedyn.loaders.lists import as_count
 from citedyn.loaders.report import Report
@@ -38,6 +39,12 @@ _FIELDS = {
     "level": ["Field_Type", "level"],
 }
 _VENUES = {"key": ["JournalID", "sourceid"], "name": ["Journal_Name", "display_name"]}
+_AUTHORSHIPS = {
+    "id": ["PaperID"],
+    "author": ["AuthorID"],
+    "position": ["AuthorSequenceNumber", "author_position"],
+}
+_AUTHORS = {"author": ["AuthorID"], "name": ["Author_Name", "display_name"]}
 _PAPER_FIELDS_NAME = r"sciscinet_paperfields\."
 _PAPER_SOURCES_NAME = r"sciscinet_papersources\."
 # The columns of a paper that version 2 keeps in other files: the file's name, and the header.
@@ -69,7 +76,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
     references = require_file(
         paths, r"sciscinet_paperref(erence)?s\.", "SciSciNet_PaperReferences.tsv"
     )
-    for rows in _completed(papers, paths, report):
+    for rows in _with_authors(_completed(papers, paths, report), paths, report):
         rows = with_columns(rows, field_key=rows["id"])
         if "venue_id" in rows.column_names:  # the id stays as the name if the journal has none
             rows = with_columns(rows, venue=rows["venue_id"], venue_key=rows["venue_id"])
@@ -122,6 +129,16 @@ def _completed(papers: Path, paths: Sequence[Path], report: Report) -> Iterator[
                 """)
         if "papers" in tables:
             yield from tables.query(f"FROM papers {' '.join(joins)}")
+
+
+def _with_authors(
+    papers: Iterator[pa.Table], paths: Sequence[Path], report: Report
+) -> Iterator[pa.Table]:
+    if not (file := find_file(paths, r"sciscinet_paper_?author_?affiliations?\.")):
+        return papers
+    listing = find_file(paths, r"sciscinet_authors\.")
+    names = _rows(listing, report, _AUTHORS) if listing else ()
+    return with_authors(papers, _rows(file, report, _AUTHORSHIPS), names)
 
 
 def _ranked(rows: pa.Table, fields: pa.Table | None) -> pa.Table:

@@ -19,6 +19,7 @@ from citedyn.loaders.downloads.reading import (
 )
 from citedyn.loaders.downloads.rows import Record, sheets_of, table_records
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
+from citedyn.loaders.formats.affiliations import organisations_and_countries
 from citedyn.loaders.formats.scopus_references import parse_reference, split_references
 from citedyn.loaders.formats.scopus_ris import ris_records
 from citedyn.loaders.report import Report
@@ -106,8 +107,7 @@ def _publication(row: int, record: dict[str, str]) -> dict[str, Any]:
     publication = described(row, record)
     eid = _EID.search(record["id"])
     series = _SERIES.match(record["venue"])
-    addresses = publication["institutions"] or ()
-    countries = (address.rpartition(",")[2].strip() for address in addresses if "," in address)
+    institutions, countries = organisations_and_countries(publication["institutions"] or ())
     return (
         publication
         | _authors(record["authors"], record.get("author_ids", ""))
@@ -115,7 +115,8 @@ def _publication(row: int, record: dict[str, str]) -> dict[str, Any]:
             "id": eid and eid[0],
             "venue_abbreviation": series[0] if series else publication["venue_abbreviation"],
             "venue_id": issn(record["venue_id"]),
-            "countries": list(dict.fromkeys(countries)) or None,
+            "institutions": institutions or None,
+            "countries": countries or None,
         }
     )
 

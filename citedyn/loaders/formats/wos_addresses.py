@@ -3,15 +3,10 @@
 import re
 from functools import lru_cache
 
+from citedyn.loaders.formats.affiliations import usual_country
+
 # Until 1998 an American address ends with its state, and perhaps a postal code.
 _AMERICAN = re.compile(r"(.* )?USA|[A-Z]{2}( \d{5})?")
-_USUAL_NAMES = {
-    **dict.fromkeys(("England", "Scotland", "Wales", "North Ireland"), "United Kingdom"),
-    **dict.fromkeys(("Fed Rep Ger", "West Germany"), "Germany"),
-    "Peoples R China": "China",
-    "Turkiye": "Turkey",
-    "U Arab Emirates": "United Arab Emirates",
-}
 
 
 def institutions_and_countries(addresses: list[str]) -> tuple[list[str], list[str]]:
@@ -25,7 +20,4 @@ def institutions_and_countries(addresses: list[str]) -> tuple[list[str], list[st
 
 @lru_cache(maxsize=1 << 12)
 def _country(ending: str) -> str | None:
-    if _AMERICAN.fullmatch(ending):
-        return "United States"
-    name = ending.title()
-    return None if re.search(r"\d", name) else _USUAL_NAMES.get(name, name)
+    return "United States" if _AMERICAN.fullmatch(ending) else usual_country(ending)

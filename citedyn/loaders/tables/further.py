@@ -13,7 +13,7 @@ from citedyn.loaders.report import Report
 from citedyn.loaders.tables import exports
 from citedyn.loaders.tables.columns import Synonyms, match_columns
 from citedyn.loaders.tables.headers import Layout
-from citedyn.loaders.tables.lists import TEXTS, listed_names
+from citedyn.loaders.tables.lists import TEXTS, listed_names, listed_with_gaps
 
 FURTHER_COLUMNS: Synonyms = {
     "doi": ("doi",),
@@ -22,6 +22,9 @@ FURTHER_COLUMNS: Synonyms = {
     "source_citations": ("source citations", "cited by count", "citation count", "times cited",
                          "citing works count", "n citation", "num citations"),
     "keywords": ("keywords", "author keywords"),
+    "author_ids": ("author ids", "author id", "inventor ids", "orcids", "orcid"),
+    "institutions": ("institutions",),
+    "countries": ("countries",),
 }  # fmt: skip
 _COUNT = r"^\d{1,15}(\.0)?$"
 
@@ -55,8 +58,10 @@ def with_further_columns(rows: pa.Table, file: Path, report: Report) -> pa.Table
         report.leave_out("unreadable_source_citations", file, rows, faulty, "source_citations")
         numbers = pc.if_else(is_count, counts, None).cast(pa.float64())
         present["source_citations"] = numbers.cast(pa.int64())
-    if "keywords" in present:
-        present["keywords"] = listed_names(present["keywords"])
+    for name in present.keys() & {"keywords", "institutions", "countries"}:
+        present[name] = listed_names(present[name])
+    if "author_ids" in present:
+        present["author_ids"] = listed_with_gaps(present["author_ids"])
     if "cites_as" in present:
         lists = listed_names(present["cites_as"]).to_pylist()
         usual = (filter(None, map(usual_reporter_citation, cites or ())) for cites in lists)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.cleaning.cell_types import parse_list
+from citedyn.loaders.cleaning.cell_types import parse_list, without_missing
 from citedyn.loaders.tables.frames import value_text
 
 TEXTS = pa.list_(pa.string())
@@ -52,6 +52,17 @@ def listed_authors(cells: pa.ChunkedArray) -> pa.Array:
         is_scopus = pc.match_substring_regex(cells, _SCOPUS_AUTHORS)
         cells = pc.if_else(is_scopus, pc.replace_substring(cells, "., ", ".;"), cells)
     return listed_names(cells)
+
+
+def listed_with_gaps(cells: pa.ChunkedArray) -> pa.Array:
+    """Ids that lie beside names, so that one which is missing keeps its place as ""."""
+    lists = cells.combine_chunks()
+    if not pa.types.is_list(lists.type):
+        lists = _with_spelt_lists(lists, pc.split_pattern_regex(lists, "[;|]"), _ids_in_brackets)
+    ids = without_missing(pc.utf8_trim_whitespace(lists.values)).fill_null("")
+    ids = pc.replace_substring_regex(ids, r"^(https?://)?orcid\.org/", "")
+    offsets = pa.array(lists.offsets.to_numpy())
+    return pa.ListArray.from_arrays(offsets, ids, mask=lists.is_null())
 
 
 class IdLists:
