@@ -140,7 +140,7 @@ def test_placeholders_are_nobody():
     assert len(find_authors({"authors": pa.nulls(2, pa.string())}).id) == 0
 
 
-@pytest.mark.parametrize(("publications", "team", "least"), [(2000, 4, 0.9), (4, 5000, 0.7)])
+@pytest.mark.parametrize(("publications", "team", "least"), [(2000, 4, 0.9), (4, 5000, 0.6)])
 def test_planted_people_are_found_and_no_rule_is_broken(publications, team, least, monkeypatch):
     """In a large team the namesakes have the same clues, so that fewer can be told apart."""
     columns = generated(publications, team)

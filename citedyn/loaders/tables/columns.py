@@ -21,7 +21,8 @@ from citedyn.progress import progress
 
 _LONGEST_HEADER = 1 << 20
 _BATCH_CHARACTERS = 1 << 24
-LIST_COLUMNS = ("authors", "keywords", "cites_as", "citing", "cited")
+LIST_COLUMNS = ("authors", "author_ids", "institutions", "countries", "keywords", "cites_as",
+                "citing", "cited")  # fmt: skip
 
 # Our name for a column, and the names it may have in a file, best first.
 Synonyms = Mapping[str, Sequence[str]]
