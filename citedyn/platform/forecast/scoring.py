@@ -1,5 +1,6 @@
 """Measures of a forecast against what came, and their bootstrap intervals."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -24,6 +25,15 @@ class Estimate(NamedTuple):
         return cls(float(means[0]), float(low), float(high))
 
 
+def as_row(measures: Mapping[str, Estimate]) -> dict[str, float]:
+    """Each measure under its name, and the ends of its interval under `_low` and `_high`."""
+    return {
+        f"{name}{suffix}": number
+        for name, estimate in measures.items()
+        for suffix, number in zip(("", "_low", "_high"), estimate, strict=True)
+    }
+
+
 def log_error(predicted: np.ndarray, actual: np.ndarray) -> np.ndarray:
     return np.abs(np.log1p(predicted) - np.log1p(actual))
 
@@ -43,7 +53,8 @@ def coverage(forecast: Counts, actual: np.ndarray, level: float) -> np.ndarray:
     """
     start, end = 1 - forecast.at_least(actual), 1 - forecast.at_least(actual + 1)
     low, high = (1 - level) / 2, (1 + level) / 2
-    return (end.clip(low, high) - start.clip(low, high)) / np.maximum(end - start, 1e-12)
+    end = np.maximum(end, start + 1e-9)  # an outcome may lie between two draws
+    return np.asarray((end.clip(low, high) - start.clip(low, high)) / (end - start))
 
 
 def crps(forecast: Counts, actual: np.ndarray) -> np.ndarray:
@@ -61,6 +72,8 @@ class Bootstrap:
         self._repeats = np.stack([np.bincount(rows, minlength=size) for rows in draws], dtype=float)
 
     def mean(self, values: np.ndarray, weights: np.ndarray | None = None) -> Estimate:
+        if len(values) == 0:
+            return Estimate(np.nan, np.nan, np.nan)
         return Estimate.of(self.means(values, weights))
 
     def means(self, values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:

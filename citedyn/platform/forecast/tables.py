@@ -1,13 +1,14 @@
 """Forecasts as tables: year by year, and as rankings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy.sparse import csr_array
 
 from citedyn.platform.forecast.task import Task
-from citedyn.platform.models.distributions import BLOCK, Predictor
+from citedyn.platform.models.distributions import BLOCK, Forecast, Predictor
 from citedyn.platform.models.histories import blocks
 from citedyn.progress import progress
 
@@ -33,29 +34,46 @@ def yearly_tables(
     """A row for each publication and coming year, a block of publications at a time."""
     with progress("Forecasting", len(rows)) as advance:
         for block in blocks(np.arange(len(rows)), BLOCK):
-            yearly, total = predict(rows[block])
-            low, median, high = yearly.summary(level)
-            # Smooth fits of the margins could otherwise let a running total dip by one.
-            totals = np.maximum(total.summary(level), [low, median, high])
-            total_low, total_median, total_high = np.maximum.accumulate(totals, axis=2)
+            forecast = predict(rows[block])
+            (low, median, high), totals = ordered_margins(forecast, level)
+            total_low, total_median, total_high = totals
             margins = (median, low, high, total_median, total_low, total_high)
             columns = [
                 ids.take(np.repeat(block, task.horizon)),
                 np.tile(task.years, len(block)),
-                yearly.mean.ravel(),
+                forecast.yearly.mean.ravel(),
                 *(values.ravel().astype(np.float32) for values in margins),
             ]
             yield pa.table(columns, schema=YEARLY)
             advance(len(block))
 
 
-def likely_top(yearly: pa.Table, horizon: int, limit: int) -> pd.DataFrame:
+def ordered_margins(forecast: Forecast, level: float) -> tuple[np.ndarray, np.ndarray]:
+    """(3, B, H) the low, median and high of each year, and of the running total.
+
+    Smooth fits of the margins could otherwise let a running total dip by one.
+    """
+    yearly = forecast.yearly.summary(level)
+    return yearly, np.maximum.accumulate(np.maximum(forecast.total.summary(level), yearly), axis=2)
+
+
+def likely_top(pages: Iterable[pa.Table], horizon: int, limit: int) -> pd.DataFrame:
     """The publications of a yearly table that expect the most citations over the horizon."""
-    means = yearly["mean"].to_numpy().reshape(-1, horizon).sum(axis=1)
-    best = np.argsort(-means, kind="stable")[:limit]
-    last = yearly.select(["id", *_MARGINS[3:]]).take((best + 1) * horizon - 1).to_pandas()
-    last.insert(1, "total_mean", means[best])
-    return last
+    leaders = []
+    for page in pages:
+        means = page["mean"].to_numpy().reshape(-1, horizon).sum(axis=1)
+        best = np.argsort(-means, kind="stable")[:limit]
+        last = page.select(["id", *_MARGINS[3:]]).take((best + 1) * horizon - 1)
+        leaders.append(last.add_column(1, "total_mean", [means[best]]))
+    return pa.concat_tables(leaders).sort_by([("total_mean", "descending")])[:limit].to_pandas()
+
+
+def expected_totals(predict: Predictor, members: csr_array) -> np.ndarray:
+    """(G,) the citations that groups expect over the horizon. members: (G, N)."""
+    means = np.zeros(members.shape[1])
+    for block in blocks(np.flatnonzero(np.bincount(members.indices)), BLOCK):
+        means[block] = predict(block).total.last().mean
+    return np.asarray(members @ means)
 
 
 def waking_thresholds(task: Task) -> tuple[np.ndarray, np.ndarray]:

@@ -55,19 +55,20 @@ class NegativeBinomial(Counts):
 
     def quantiles(self, levels: Sequence[float]) -> np.ndarray:
         mean, size = self.mean.ravel().astype(float), self.size.ravel().astype(float)
-        found, wanted = np.zeros((len(levels), len(mean))), np.array(levels)[:, None]
-        large = mean > _LARGEST_SUMMED_MEAN
-        found[:, large] = nbinom.ppf(wanted, size[large], (size / (size + mean))[large])
+        wanted, large = np.array(levels), mean > _LARGEST_SUMMED_MEAN
+        exact = nbinom.ppf(wanted[:, None], size[large], (size / (size + mean))[large])
         # Most means are small, and adding up their few terms is far faster than a root search.
-        rows = np.flatnonzero(~large)
+        rows, found = np.flatnonzero(~large), np.zeros((len(levels), len(mean)))
         odds, size = (mean / (size + mean))[rows], size[rows]
         term = reached = np.exp(size * np.log1p(-odds))
         count = 0
         while (short := reached < levels[-1]).any():
             rows, odds, size, term, reached = (x[short] for x in (rows, odds, size, term, reached))
-            found[:, rows] += reached < wanted
+            found[wanted.searchsorted(reached, side="right"), rows] += 1  # and each level above
             term = term * odds * (size + count) / (count + 1)
             reached, count = reached + term, count + 1
+        found = found.cumsum(axis=0)
+        found[:, large] = exact
         return found.reshape(len(levels), *self.mean.shape)
 
 
