@@ -2,6 +2,7 @@
 
 import re
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace as changed
 from itertools import count
@@ -17,8 +18,8 @@ from citedyn.api.patterns import outside
 from citedyn.api.queries import top
 from citedyn.api.reporting import report
 from citedyn.api.statistics import stats
-from citedyn.errors import CitedynError
-from citedyn.files import PathLike, write_table
+from citedyn.errors import CitedynError, CitedynWarning
+from citedyn.files import PathLike
 from citedyn.platform.analysis.sufficiency import TooSmallError, longest_horizon, require_citations
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import list_corpora
@@ -52,8 +53,9 @@ def analyse(
 
     Returns:
         The `corpus`'s name, its `load` report, `stats`, the `ccm`, the tables `most_cited`,
-        `most_cited_outside`, `sleeping_beauties`, `most_disruptive` and `prospects`, and the
-        `files`. `skipped` has the reason for each step that the corpus is too small for.
+        `most_cited_outside`, `sleeping_beauties`, `most_disruptive` and `prospects`, the
+        `forecast_record` and the `files`. `skipped` has the reason for each step that the corpus is
+        too small for.
     """
     started = time.perf_counter()
     choose_device(device)
@@ -70,9 +72,10 @@ def analyse(
     notify("5/5 Writing the report")
     export(whole, files["measures"], embeddings=False)
     if found["horizon"]:
-        write_table(found.pop("forecast"), files["forecast"])
+        with warnings.catch_warnings(action="ignore", category=CitedynWarning):  # said already
+            forecast(whole, years=found["horizon"], device=device, out=files["forecast"])
     else:
-        del files["forecast"], found["forecast"]
+        del files["forecast"]
     report(whole, files["report"], device=device)
     return {
         "corpus": name,
@@ -99,14 +102,15 @@ def _findings(corpus: Corpus, horizon: int, device: str) -> dict[str, Any]:
     notify("3/5 Fitting the CCM, and forecasting")
     ccm = fit(corpus, device=device) if attempt("fit", require_citations) else None
     years = attempt("forecast", longest_horizon, horizon)
+    rising = years and prospects(corpus, years=years, limit=_LISTED, device=device)
     return {
         "most_cited": summary.pop("most_cited"),
         "most_cited_outside": outside(corpus, limit=_LISTED),
         "sleeping_beauties": summary.pop("sleeping_beauties"),
         "most_disruptive": top(corpus, "disruption", limit=_LISTED),
         "horizon": years,
-        "forecast": years and forecast(corpus, years=years, device=device),
-        "prospects": years and prospects(corpus, years=years, limit=_LISTED, device=device),
+        "prospects": rising,
+        "forecast_record": None if rising is None else rising.attrs["record"],
         "stats": summary,
         "ccm": ccm,
         "skipped": skipped,

@@ -1,15 +1,15 @@
 """Taking a corpus out, as a table or as a network."""
 
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in
+from citedyn.api.rows import streamed
 from citedyn.errors import CitedynError
-from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination, write_tables
+from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination
 from citedyn.platform.analysis.networks.choices import Choices
 from citedyn.platform.analysis.networks.kinds import CITATION, network_of
 from citedyn.platform.analysis.tables import citation_pages, publication_pages
@@ -78,14 +78,4 @@ def export(
 
 def _rows(pages: Iterator[pa.Table], out: PathLike | None) -> pd.DataFrame:
     """The rows themselves, or the name of the file that they were streamed to and their number."""
-    if out is None:
-        return to_pandas(pages)
-    first, lengths = next(pages), []
-
-    def counted() -> Iterator[pa.Table]:
-        for page in chain([first], pages):
-            lengths.append(len(page))
-            yield page
-
-    write_tables(counted(), first.schema, out)
-    return pd.DataFrame({"file": [str(out)], "rows": [sum(lengths)]})
+    return to_pandas(pages) if out is None else streamed(pages, out)

@@ -3,10 +3,14 @@
 from collections.abc import Iterable
 
 import pandas as pd
+import pyarrow as pa
 
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
+from citedyn.api.rows import streamed
 from citedyn.arguments import Names, Years, as_names
-from citedyn.platform.analysis import forecasting
+from citedyn.errors import CitedynError
+from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination
+from citedyn.platform.analysis import saved_forecasts
 from citedyn.platform.analysis.forecasting import USUAL_LEVEL, Outlook
 from citedyn.platform.conditions import Where
 from citedyn.platform.selection import Selection
@@ -17,6 +21,7 @@ def forecast(
     ids: str | Iterable[str] = (),
     *,
     years: int,
+    by: str | None = None,
     published: Years | None = None,
     where: Where = None,
     until: int | None = None,
@@ -25,8 +30,9 @@ def forecast(
     exclude: Names = None,
     seed: int = 0,
     device: str = "auto",
+    out: PathLike | None = None,
 ) -> pd.DataFrame:
-    """Citations to come, for some publications or for all up to the cutoff.
+    """Citations to come, for publications or, with `by`, for the works that groups have so far.
 
     Returns a row per publication and coming `year`: the `mean`, `median`, `low` and `high` of that
     year's new citations, and `total_median`, `total_low` and `total_high` of their sum from the
@@ -34,12 +40,31 @@ def forecast(
     year; nothing after it is used. `model` is default, zero, recent, pam, ltcm, hawkes or ccm.
     `published` keeps the publications of some years, such as "1990-1999".
 
-    The default forecast from the last complete year is saved, for later calls and for `show`.
+    `by` is author, venue, institution, country, topic or a column, and `ids` are then of groups.
+    A row has a group's `id` and `name`, its `publications` and their `citations` by the cutoff,
+    and the `total_mean`, `total_median`, `total_low` and `total_high` of their new ones up to that
+    `year`. An author also has the `h_index`, and the median, low and high of what it will be.
+
+    `attrs["record"]` has the forecaster's record at earlier cutoffs of this corpus, and the last of
+    `attrs["notes"]` says it in words. With `out`, the rows are streamed to that CSV or Parquet
+    file, and its name and the number of rows are returned. The default forecast of publications
+    from the last complete year is saved, for later calls and for `show`.
     """
+    if out is not None:
+        check_destination(out, TABLE_SUFFIXES)
     whole, ids = corpus_of(corpus), as_names(ids)
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
-    rows = outlook.choose(ids, published, listed_in(whole, where), model)
-    return outlook.noted(outlook.yearly(model, rows, by_id=not ids).to_pandas())
+    rows = outlook.choose([] if by else ids, published, listed_in(whole, where), model)
+    if by:
+        from citedyn.platform.analysis.group_forecasts import GroupOutlook
+
+        groups = GroupOutlook(outlook, by, model, rows, ids)
+        record, pages = groups.record, groups.pages()
+    else:
+        record = outlook.record(model)
+        pages = outlook.pages(model, rows, by_id=not ids, streaming=out is not None)
+    frame = pa.concat_tables(pages).to_pandas() if out is None else streamed(pages, out)
+    return outlook.noted(frame, record)
 
 
 def prospects(
@@ -47,6 +72,7 @@ def prospects(
     kind: str = "top",
     *,
     years: int,
+    by: str | None = None,
     limit: int = 20,
     published: Years | None = None,
     where: Where = None,
@@ -62,13 +88,19 @@ def prospects(
     Rows have the `citations` by the cutoff, and the mean, median and interval of the total to
     come. An awakening is of a publication five years old or more with up to one citation a year;
     `chance` is that of its getting the `needed` citations: three times its pace so far, one a
-    year, and five in all, whichever is most. Other arguments are as for `forecast`.
+    year, and five in all, whichever is most. With `by`, the top is of groups, with the columns of
+    their forecast's last year. Other arguments are as for `forecast`.
     """
+    if by and kind != "top":
+        raise CitedynError(f"Groups have no ranking of {kind}. Leave out --by or --kind.")
     whole = corpus_of(corpus)
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
-    return outlook.prospects(
-        kind, model, outlook.choose([], published, listed_in(whole, where), model), limit
-    )
+    rows = outlook.choose([], published, listed_in(whole, where), model)
+    if by:
+        from citedyn.platform.analysis.group_forecasts import GroupOutlook
+
+        return GroupOutlook(outlook, by, model, rows, []).prospects(limit)
+    return outlook.prospects(kind, model, rows, limit)
 
 
 def saved_forecast(corpus: CorpusOrName, id: str) -> pd.DataFrame | None:
@@ -76,4 +108,4 @@ def saved_forecast(corpus: CorpusOrName, id: str) -> pd.DataFrame | None:
 
     None if no forecast is up to date, or if the publication is undated or later than its cutoff.
     """
-    return forecasting.saved_forecast(queries_of(corpus), str(id))
+    return saved_forecasts.saved_forecast(queries_of(corpus), str(id))

@@ -89,7 +89,7 @@ class Fit:
         """As `citedyn.forecast`, by this fit, from the last complete year that it saw."""
         outlook, ids = self._outlook(years, level, seed), as_names(ids)
         rows = outlook.choose(ids, published, listed_in(self._whole.corpus, where), self.model)
-        return outlook.noted(outlook.yearly(self.model, rows, by_id=not ids).to_pandas())
+        return outlook.yearly(self.model, rows, by_id=not ids)
 
     def plot(self, id: str, *, years: int | None = None, level: float = USUAL_LEVEL) -> Figure:
         """One publication's history, its fitted curve, and a forecast of `years`.
@@ -103,7 +103,11 @@ class Fit:
             raise CitedynError(f"The publication {id} has had no complete year. Choose another.")
         if years is None:
             years = min(_USUAL_YEARS, self._outlook(1, level).task.history)
-        forecast = self.forecast(str(id), years=years, level=level) if years else None
+        forecast = None
+        if years:  # without the record, which a figure has no place for
+            outlook = self._outlook(years, level)
+            rows = outlook.choose([str(id)], None, listed_in(selection.corpus, None), self.model)
+            forecast = next(outlook.pages(self.model, rows)).to_pandas()
         (title,) = selection.describe(selection.rows([str(id)]))["title"].fillna("")
         heading = f"{id}: {title}" if title else str(id)
         return plot_fit(curve, forecast, level, heading, type(self._fitted.model).__name__)

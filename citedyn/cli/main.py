@@ -11,6 +11,7 @@ import typer
 
 from citedyn.cli.commands import (
     analysing,
+    backtesting,
     browsing,
     corpora,
     database,
@@ -54,6 +55,7 @@ for _family in (
     simulation,
     reporting,
     forecasting,
+    backtesting,
     impact,
     queries,
     analysing,

@@ -32,6 +32,10 @@ def emit(
         print_json(frame)
     elif out is None:
         print_table(frame, title)
+    print_notes(frame)
+
+
+def print_notes(frame: pd.DataFrame) -> None:
     for note in frame.attrs.get("notes", ()):
         notify(note)
 

@@ -1,6 +1,6 @@
 """What has been computed from a corpus. A stored corpus keeps the same things in its store."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -50,6 +50,7 @@ class Results:
     """
 
     on_demand = True
+    in_memory = True
     checkpoints: Path | None = None
 
     def __init__(self, published: Iterable[Result] = ()) -> None:
@@ -95,6 +96,11 @@ class Results:
     def table(self, name: str, ids: list[str] | None = None) -> pa.Table:
         """All rows, or those of some ids in that order. Check its provenance first."""
         return rows_of(self._tables[name][1], ids)
+
+    def table_pages(self, name: str) -> Iterator[pa.Table]:
+        """All rows, in bounded memory. There is always a first page, which may be empty."""
+        table = self.table(name)
+        return (table[start : start + _PAGE] for start in range(0, len(table) + 1, _PAGE))
 
     def keep_table(
         self, name: str, provenance: Provenance, schema: pa.Schema, pages: Iterable[pa.Table]

@@ -51,24 +51,25 @@ def result_origin(path: Path) -> Mapping[str, Any] | None:
 
 def read_result(path: Path, ids: list[str] | None = None) -> pa.Table:
     """All rows, or those of some ids in that order."""
+    return rows_of(pa.concat_tables(read_pages(path, ids)), ids)
+
+
+def read_pages(path: Path, ids: list[str] | None = None) -> Iterator[pa.Table]:
+    """An empty page once the file is open, and then the row groups that may hold the ids."""
     try:
         with _opened(path) as (file, reader, header):
-            groups = [
-                at
-                for at in range(reader.num_row_groups)
-                if ids is None or _may_hold(reader.metadata.row_group(at), ids)
-            ]
-            if header["format"] != _FORMAT_WITHOUT_CHECKSUMS and not all(
-                is_group_intact(file, reader.metadata, at) for at in groups
-            ):
-                raise DamagedFileError(path)
-            table = reader.read_row_groups(groups).replace_schema_metadata()
+            yield reader.schema_arrow.remove_metadata().empty_table()
+            has_checksums = header["format"] != _FORMAT_WITHOUT_CHECKSUMS
+            for at in range(reader.num_row_groups):
+                if ids is None or _may_hold(reader.metadata.row_group(at), ids):
+                    if has_checksums and not is_group_intact(file, reader.metadata, at):
+                        raise DamagedFileError(path)
+                    yield reader.read_row_group(at).replace_schema_metadata()
     except DamagedFileError as error:
         path.unlink(missing_ok=True)
         raise CitedynError(
             f"{error} It has been deleted. To make it anew, run the command that saved it again."
         ) from error
-    return rows_of(table, ids)
 
 
 def rows_of(table: pa.Table, ids: list[str] | None) -> pa.Table:

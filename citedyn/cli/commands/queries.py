@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 import citedyn
 from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId, Where
-from citedyn.cli.output import emit, emit_record, plain, print_json, print_table
+from citedyn.cli.output import emit, emit_record, plain, print_json, print_notes, print_table
 from citedyn.progress import notify
 
 app = typer.Typer()
@@ -33,6 +33,7 @@ def show(corpus: CorpusName, id: PublicationId, as_json: AsJson = False) -> None
     emit_record({**record, "by year": _sparkline(plain(history))})
     if forecast is not None:
         print_table(forecast.drop(columns="id"), "\nForecast")
+        print_notes(forecast)
 
 
 def _sparkline(history: list[dict[str, int]]) -> str | None:

@@ -1,8 +1,8 @@
-"""Forecasts and backtests of a corpus. `show` imports this, so forecasters are imported on use."""
+"""Forecasts of a corpus's publications. Forecasters are imported on use: a saved one needs none."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -16,20 +16,18 @@ from citedyn.arguments import Years, parse_years
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.covariates import covariates_until
 from citedyn.platform.analysis.fitting import Fitted, fitted
-from citedyn.platform.analysis.queries.base import Queries
+from citedyn.platform.analysis.saved_forecasts import SavedForecast
+from citedyn.platform.forecast.record import Record, with_notes
 from citedyn.platform.forecast.task import Task
-from citedyn.platform.provenance import Provenance
 from citedyn.platform.selection import Selection
 from citedyn.progress import caveat
 
 if TYPE_CHECKING:
-    from citedyn.platform.forecast.backtest import Protocol
     from citedyn.platform.models.base import Model
+    from citedyn.platform.models.distributions import Predictor
 
 USUAL_LEVEL = 0.8
-SAVED_FORECAST = "forecast"
-_FORECAST_VERSION = 1
-_FEW_SCORED = 60
+_FEW_IDS = 1_000  # which are quicker to look up in a saved forecast than to read all of it
 
 
 @dataclass(eq=False)
@@ -56,7 +54,8 @@ class Outlook:
         self, ids: list[str], published: Years | None, listed: np.ndarray, model: str = "default"
     ) -> np.ndarray:
         """The rows of these ids, or of all, that are of those years and `listed` in the corpus."""
-        latest = self.task.cutoff + bool(self.task.unfinished and model == "default")
+        self.check(model)
+        latest = self.latest(model)
         offered = self.selection.until(latest)
         network = offered.network
         rows = offered.rows(ids) if ids else np.arange(network.size)
@@ -74,71 +73,94 @@ class Outlook:
         self._say_what_is_left_out(latest, everything=not ids and (last is None or last > latest))
         return rows
 
-    def yearly(self, model: str, rows: np.ndarray, by_id: bool = True) -> pa.Table:
-        """The default forecast from the last complete year is saved whole, and read from there."""
-        from citedyn.platform.forecast.tables import YEARLY
+    def yearly(self, model: str, rows: np.ndarray, by_id: bool = True) -> pd.DataFrame:
+        frame = pa.concat_tables(self.pages(model, rows, by_id)).to_pandas()
+        return self.noted(frame, self.record(model))
 
-        corpus, everyone = self.past.corpus, np.arange(self.past.network.size)
-        self._check(model)
+    def pages(
+        self, model: str, rows: np.ndarray, by_id: bool = True, streaming: bool = False
+    ) -> Iterator[pa.Table]:
+        """The default forecast from the last complete year is saved whole, and read from there.
+
+        One that is `streaming` is not kept with a corpus in memory, where it would pile up.
+        """
+        saved, everyone = self._saved(model), np.arange(self.past.network.size)
+        if saved and not saved.exists() and not (streaming and saved.results.in_memory):
+            saved.keep(self._computed(model, self._by_id(everyone)))
         rows = self._by_id(rows) if by_id else rows
-        is_latest = self.until is None or self.task.cutoff == self.selection.network.last_year
-        if is_latest and (model, self.level) == ("default", USUAL_LEVEL) and not self.past.excluded:
-            results = corpus.results
-            wanted = forecast_provenance(corpus.fingerprint, self.years, self.seed)
-            if results.table_provenance(SAVED_FORECAST) != wanted:
-                pages = self._pages(model, self._by_id(everyone))
-                results.keep_table(SAVED_FORECAST, wanted, YEARLY, pages)
-            is_all = by_id and len(rows) == len(everyone)
-            table = results.table(SAVED_FORECAST, None if is_all else self._ids(rows).to_pylist())
-            if results.table_provenance(SAVED_FORECAST) == wanted:  # no other command replaced it
-                return table
-        return pa.concat_tables(self._pages(model, rows))
+        if saved and (not by_id or len(rows) <= _FEW_IDS):
+            pages = saved.of_ids(self._ids(rows).to_pylist())
+        else:
+            pages = saved and saved.pages(np.isin(self._by_id(everyone), rows))
+        return pages or self._computed(model, rows)
+
+    def record(self, model: str) -> Record:
+        """How the forecaster did at earlier cutoffs. It is saved with a forecast that is."""
+        saved = self._saved(model)
+        if saved and (record := saved.record()):
+            return record
+        from citedyn.platform.forecast.trials import track_record
+
+        record = track_record(self.task, model, self.level)
+        if saved:
+            saved.keep_record(record)
+        return record
 
     def prospects(self, kind: str, model: str, rows: np.ndarray, limit: int) -> pd.DataFrame:
-        from citedyn.platform.forecast.forecasters import FORECASTERS
         from citedyn.platform.forecast.tables import likely_awakenings, likely_top
 
         if kind == "top":
-            ranked = likely_top(self.yearly(model, rows), self.years, limit)
+            ranked = likely_top(self.pages(model, rows), self.years, limit)
             rows = self.past.rows(ranked.pop("id"))
         elif kind == "awakenings":
-            self._check(model)
-            predict = FORECASTERS[model](self.task)
-            ranked = likely_awakenings(predict, self.task, self.level, limit, rows)
+            ranked = likely_awakenings(self.predictor(model), self.task, self.level, limit, rows)
             rows = ranked.index.to_numpy()
         else:
             raise CitedynError(f"Cannot rank {kind!r}. Choose from top, awakenings.")
-        by_cutoff = np.bincount(self.task.past.cited, minlength=self.past.network.size)
-        described = self.past.describe(rows).assign(citations=by_cutoff[rows])
-        return self.noted(pd.concat([described, ranked.reset_index(drop=True)], axis=1))
+        described = self.past.describe(rows).assign(citations=self.citations[rows])
+        frame = pd.concat([described, ranked.reset_index(drop=True)], axis=1)
+        return self.noted(frame, self.record(model))
 
-    def backtest(self, models: Iterable[str], protocol: Protocol) -> pd.DataFrame:
-        from citedyn.platform.forecast.backtest import Backtest
+    def predictor(self, model: str) -> Predictor:
+        from citedyn.platform.forecast.forecasters import FORECASTERS
 
-        for model in models:
-            self._check(model)
-        test = Backtest.of(self.selection.network, self.task, protocol)
-        if test.eligible > len(test.rows):
-            caveat(f"Scoring a random {len(test.rows):,} of {test.eligible:,} publications.")
-        if test.eligible < _FEW_SCORED:
-            caveat(
-                f"Only {test.eligible} publications qualify, too few for the measures of the top "
-                "or their intervals to mean much. A lower --min-citations gives more."
-            )
-        return self.noted(test.scores(models, self.level))
+        return FORECASTERS[model](self.task)
 
-    def noted(self, frame: pd.DataFrame) -> pd.DataFrame:
-        frame.attrs["notes"] = list(dict.fromkeys(self.notes))
-        return frame
+    def latest(self, model: str) -> int:
+        """The last year whose publications a forecaster has."""
+        return self.task.cutoff + bool(self.task.unfinished and model == "default")
+
+    @property
+    def is_latest(self) -> bool:
+        """Whether all that the corpus has may be used."""
+        return self.until is None or self.task.cutoff == self.selection.network.last_year
+
+    @property
+    def citations(self) -> np.ndarray:
+        """(N,) by the cutoff, for the rows of `past`."""
+        return np.bincount(self.task.past.cited, minlength=self.past.network.size)
+
+    def noted(self, frame: pd.DataFrame, record: Record | None = None) -> pd.DataFrame:
+        return with_notes(frame, self.notes, record)
 
     def _fit(self, name: str, cutoff: int) -> Model:
+        past = self.selection.until(cutoff)
+        if cutoff < self.task.cutoff:  # for the record, which is that of the same settings
+            return fitted(past, name, device=self.device, **self.task.model(name).settings).model
         # Naming no seed lets the user's own fit be the one that is used.
         seed = {"seed": self.seed} if self.seed else {}
-        fit = self.fit or fitted(self.selection.until(cutoff), name, device=self.device, **seed)
+        fit = self.fit or fitted(past, name, device=self.device, **seed)
         self.notes.append(fit.note)
         return fit.model
 
-    def _check(self, model: str) -> None:
+    def _saved(self, model: str) -> SavedForecast | None:
+        """Where this forecast is saved, if it is the usual one."""
+        is_usual = (model, self.level) == ("default", USUAL_LEVEL) and not self.past.excluded
+        if self.is_latest and is_usual:
+            return SavedForecast.of(self.past.corpus, self.years, self.seed)
+        return None
+
+    def check(self, model: str) -> None:
         from citedyn.platform.forecast.forecasters import check_forecaster, default_caveat
 
         check_forecaster(model)
@@ -151,12 +173,10 @@ class Outlook:
     def _by_id(self, rows: np.ndarray) -> np.ndarray:
         return rows[pc.sort_indices(self._ids(rows)).to_numpy()]
 
-    def _pages(self, model: str, rows: np.ndarray) -> Iterator[pa.Table]:
-        from citedyn.platform.forecast.forecasters import FORECASTERS
+    def _computed(self, model: str, rows: np.ndarray) -> Iterator[pa.Table]:
         from citedyn.platform.forecast.tables import yearly_tables
 
-        predict = FORECASTERS[model](self.task)
-        return yearly_tables(predict, self.task, rows, self._ids(rows), self.level)
+        return yearly_tables(self.predictor(model), self.task, rows, self._ids(rows), self.level)
 
     def _say_what_is_left_out(self, latest: int, everything: bool) -> None:
         corpus, network = self.selection.corpus, self.selection.network
@@ -175,18 +195,6 @@ class Outlook:
         left_out = [f"{count:,} {kind}" for kind, count in counts.items() if count]
         if everything and left_out:
             caveat(f"No forecast for {', nor for '.join(left_out)}.")
-
-
-def forecast_provenance(fingerprint: str, years: int, seed: int) -> Provenance:
-    return Provenance(fingerprint, {"years": years, "seed": seed}, _FORECAST_VERSION)
-
-
-def saved_forecast(queries: Queries, id_: str) -> pd.DataFrame | None:
-    saved = queries.results.table_provenance(SAVED_FORECAST)
-    if not (saved and saved.holds(queries.fingerprint(), _FORECAST_VERSION)):
-        return None
-    rows = queries.results.table(SAVED_FORECAST, [id_])
-    return rows.to_pandas() if len(rows) else None
 
 
 def check_level(level: float) -> None:

@@ -11,7 +11,15 @@ from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
 from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.platform.forecast.scoring import Bootstrap, as_row, coverage, crps, log_error, top_share
+from citedyn.platform.forecast.record import TOP
+from citedyn.platform.forecast.scoring import (
+    Bootstrap,
+    as_row,
+    coverage,
+    crps,
+    log_error,
+    top_share,
+)
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.models.distributions import BLOCK, Forecast, Predictor
 from citedyn.platform.models.histories import blocks
@@ -19,7 +27,6 @@ from citedyn.platform.models.prediction import new_citations
 from citedyn.platform.network import Network, Volumes
 
 MOST_FOCAL = 20_000
-TOP = 30  # prospects, about what a reader looks at
 # The top is sought among those cited most in the last two years, and of equals the youngest.
 _CONTENDERS = 5_000
 

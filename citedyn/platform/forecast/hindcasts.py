@@ -18,7 +18,8 @@ from citedyn.platform.models.prediction import new_citations
 # Together they cost about as much as the forecast. At a third of the effort, the default's error
 # at twelve development cutoffs was the same, and its intervals held 2 points less often.
 MOST_HINDCASTS = 3
-_SHORTEST_HISTORY = 3  # years, so that citations have been seen to rise and fall with age
+# What any model needs: years enough for citations to rise and fall with age, and some to hold out.
+_SHORTEST_HISTORY, _LEAST_CITATIONS = 3, 100
 
 
 class Hindcast(NamedTuple):
@@ -47,7 +48,9 @@ def earlier_tasks(task: Task, model: str) -> list[Task]:
 
     def allows(cutoff: int, horizon: int) -> bool:
         then = Task(task.past.until(cutoff), cutoff, horizon)
-        if then.past.citation_count == 0 or then.history < max(horizon, _SHORTEST_HISTORY):
+        if then.past.citation_count < _LEAST_CITATIONS or then.history < max(
+            horizon, _SHORTEST_HISTORY
+        ):
             return False
         return can_learn(then) or not is_learned
 

@@ -9,7 +9,7 @@ from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.futures import Futures
 from citedyn.platform.forecast.grouping import Grouping, GroupReader, sampled
 from citedyn.platform.forecast.hindcasts import Hindcast, hindcasts
-from citedyn.platform.forecast.record import NAIVE, Trial
+from citedyn.platform.forecast.record import Trial
 from citedyn.platform.forecast.scoring import coverage, log_error
 from citedyn.platform.forecast.shocks import (
     USUAL_GROUP,
@@ -20,6 +20,7 @@ from citedyn.platform.forecast.shocks import (
 )
 from citedyn.platform.forecast.tables import expected_totals
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.trials import NAIVE
 from citedyn.platform.forecast.volume_errors import volume_errors, volume_variance
 
 LEAST_WORKS = 5  # of a group that is scored

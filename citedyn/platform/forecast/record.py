@@ -1,20 +1,13 @@
 """A forecaster's track record on a corpus: how it did at earlier cutoffs, in one line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 
-from citedyn.platform.forecast.backtest import PROTOCOLS, TOP, focal, judge, sample, top_prospects
-from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.platform.forecast.hindcasts import Hindcast, hindcasts
-from citedyn.platform.forecast.task import Task
-
-NAIVE = "recent"
-_MOST_SCORED = 5_000  # at each cutoff
-# A sparse corpus has few publications with the backtest's five citations, so fewer will do.
-_THRESHOLDS, _ENOUGH_SCORED = (5, 3, 1, 0), 30
+TOP = 30  # prospects, about what a reader looks at
 
 
 class Trial(NamedTuple):
@@ -35,7 +28,7 @@ class Record:
 
     subjects: str
     level: float
-    cutoffs: Sequence[int] = ()
+    cutoffs: list[int] = field(default_factory=list)
     years: int = 0
     scored: int = 0
     error: float | None = None
@@ -70,19 +63,10 @@ class Record:
         )
 
 
-def track_record(task: Task, model: str, level: float) -> Record:
-    trials = [_trial(hindcast, level) for hindcast in hindcasts(task, model)]
-    return Record.of(trials, "publications", level)
-
-
-def _trial(hindcast: Hindcast, level: float) -> Trial:
-    task, predict, came = hindcast
-    for threshold in _THRESHOLDS:
-        rows = focal(task, PROTOCOLS["standard"]._replace(least_citations=threshold))
-        if len(rows) >= _ENOUGH_SCORED:
-            break
-    rows = sample(rows, _MOST_SCORED, task.seed)
-    own, naive = (judge(each, rows, came, level) for each in (predict, FORECASTERS[NAIVE](task)))
-    top = judge(predict, top_prospects(task, predict), came, level)
-    errors = own.total_error, naive.total_error
-    return Trial(task.cutoff, task.horizon, *errors, own.covered, top.covered)
+def with_notes(frame: pd.DataFrame, notes: Sequence[str], record: Record | None) -> pd.DataFrame:
+    """The record is the last of the notes, and its numbers are in `attrs` too."""
+    frame.attrs["notes"] = list(dict.fromkeys(notes))
+    if record:
+        frame.attrs["notes"].append(str(record))
+        frame.attrs["record"] = asdict(record)
+    return frame

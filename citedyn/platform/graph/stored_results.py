@@ -1,7 +1,7 @@
 """A stored corpus's results: on its nodes, listed on its `Corpus` node, and saved in its folder."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.writeback import write_properties
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import COMPLETE, OUTDATED, WRITING, Result, Results
-from citedyn.platform.saved import read_result, result_origin, save_result
+from citedyn.platform.saved import read_pages, read_result, result_origin, save_result
 from citedyn.progress import caveat
 
 _TABLE_SUFFIX = ".parquet"
@@ -27,6 +27,7 @@ class StoredResults(Results):
     """Only the holder of the corpus publishes. Anyone may save a model or a table."""
 
     on_demand = False
+    in_memory = False
 
     def __init__(self, stored: StoredCorpus, nodes: np.ndarray | None = None) -> None:
         super().__init__()
@@ -74,6 +75,9 @@ class StoredResults(Results):
 
     def table(self, name: str, ids: list[str] | None = None) -> pa.Table:
         return read_result(self.stored.folder / f"{name}{_TABLE_SUFFIX}", ids)
+
+    def table_pages(self, name: str) -> Iterator[pa.Table]:
+        return read_pages(self.stored.folder / f"{name}{_TABLE_SUFFIX}")
 
     def keep_table(
         self, name: str, provenance: Provenance, schema: pa.Schema, pages: Iterable[pa.Table]

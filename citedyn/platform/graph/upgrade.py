@@ -13,8 +13,8 @@ from typing import Any, cast
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.forecasting import SAVED_FORECAST, forecast_provenance
 from citedyn.platform.analysis.measuring import compute_measure
+from citedyn.platform.analysis.saved_forecasts import SAVED_FORECAST, forecast_provenance
 from citedyn.platform.analysis.schema import PLACED, property_names
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.stored import StoredCorpus

@@ -6,8 +6,8 @@ from typing import Any
 from flask import abort, g, render_template, request
 
 from citedyn.errors import CitedynError, MissingStepError
-from citedyn.platform.analysis.forecasting import saved_forecast
 from citedyn.platform.analysis.queries import lists
+from citedyn.platform.analysis.saved_forecasts import saved_forecast
 from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart, yearly_chart
 from citedyn.platform.views.explorer.neighbourhood import MOST_EXPANSIONS, draw_neighbourhood
 from citedyn.platform.views.explorer.requests import (
@@ -60,6 +60,7 @@ def _history(id_: str) -> dict[str, Any]:
         "total": fan_chart(forecast) if forecast else total_chart(history),
         "charted": sum(row["citations"] for row in history),
         "forecast": forecast,
+        "record": "" if saved is None else " ".join(saved.attrs["notes"]),
         "horizon": min(max(span // 3, 1), _LONGEST_HORIZON),
     }
 
