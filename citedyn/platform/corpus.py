@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import html
+import json
 import shlex
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,9 +22,12 @@ from citedyn.platform.metadata import UNDATED, Metadata
 from citedyn.platform.outside import NO_OUTSIDE, Outside
 from citedyn.platform.provenance import digest
 from citedyn.platform.results import Results
+from citedyn.platform.texts import column_digests, text_fingerprint
 
 if TYPE_CHECKING:
     import networkx as nx
+
+Found = TypeVar("Found")
 
 NAMING = ("id", "title", "year")
 _ROWS_SHOWN, _MOST_COLUMNS = 5, 20  # as pandas shows a frame's head
@@ -56,6 +60,7 @@ class Corpus:
     report: Mapping[str, Any] = field(default_factory=dict)
     stated: Stated = NOTHING_STATED
     read_in: int | None = None
+    thesaurus: Mapping[str, str] = field(default_factory=dict)
     results: Results = field(default_factory=Results)
 
     @property
@@ -111,6 +116,15 @@ class Corpus:
 
         return networkx_of(self, network, where, choices)
 
+    def without_self_citations(self) -> Corpus:
+        """A new Corpus without the citations between works that share an author.
+
+        It keeps the topics. All else is computed anew, so any measure can leave those out.
+        """
+        from citedyn.platform.analysis.self_citations import without_self_citations
+
+        return without_self_citations(self)
+
     @property
     def title(self) -> str:
         """What messages call it."""
@@ -118,11 +132,8 @@ class Corpus:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the ids, years, references and coverage, on which every result rests.
-
-        An undated work without citations or references, such as `trace` adds, changes no result.
-        """
-        counts = (self.years != UNDATED) | (self.citation_counts + self.reference_counts > 0)
+        """Of the ids, years, references and coverage, on which every result rests."""
+        counts = self._counts
         row = np.cumsum(counts, dtype=np.int32) - 1
         arrays: tuple[np.ndarray, ...] = (self.years[counts], row[self.citing], row[self.cited])
         arrays += (row[self.outside.citing], self.outside.work)
@@ -130,10 +141,21 @@ class Corpus:
         ids = text_fingerprint(self.ids.filter(counts))
         return digest(ids, *(array.data for array in arrays), str(covered))
 
-    def column_fingerprint(self, name: str) -> str:
-        """For a result that rests on a column of the dated publications' text too."""
-        dated = np.flatnonzero(self.years != UNDATED)
-        return digest(self.fingerprint, text_fingerprint(self.column(name, dated)))
+    def column_fingerprint(self, *names: str) -> str:
+        """For a result that rests on these columns too, and so on the thesaurus."""
+        if not names:
+            return self.fingerprint
+        known = self.remembered("digests", dict[str, str])
+        if unknown := [name for name in names if name not in known]:
+            known |= column_digests(self.metadata.texts(unknown, np.flatnonzero(self._counts)))
+        corrections = json.dumps(sorted(self.thesaurus.items()))
+        return digest(self.fingerprint, corrections, *(known[name] for name in names))
+
+    def remembered(self, name: str, find: Callable[[], Found]) -> Found:
+        """What follows from this corpus alone, and is worked out once."""
+        if name not in self._found:
+            self._found[name] = find()
+        return self._found[name]
 
     @cached_property
     def citation_counts(self) -> np.ndarray:
@@ -171,6 +193,11 @@ class Corpus:
     def column(self, name: str, positions: np.ndarray | None = None) -> pa.Array:
         return pa.concat_tables(self.pages([name], positions))[name].combine_chunks()
 
+    def texts(self, names: Sequence[str]) -> dict[str, pa.ListArray]:
+        """Columns as lists of text. Those of a column that the corpus lacks are all empty."""
+        table = pa.concat_tables(self.metadata.texts(names, np.arange(len(self))))
+        return {name: table[name].combine_chunks() for name in names}
+
     def describe(
         self, positions: np.ndarray | None = None, names: Sequence[str] = NAMING
     ) -> pd.DataFrame:
@@ -202,6 +229,17 @@ class Corpus:
         return pa.table({end: self.ids.take(positions) for end, positions in ends.items()})
 
     @cached_property
+    def _found(self) -> dict[str, Any]:
+        return {}
+
+    @property
+    def _counts(self) -> np.ndarray:
+        """An undated work without citations or references, as `trace` adds, changes nothing."""
+        return np.asarray(
+            (self.years != UNDATED) | (self.citation_counts + self.reference_counts > 0)
+        )
+
+    @cached_property
     def _year_column(self) -> pa.Array:
         return pa.array(self.years, pa.int32(), mask=self.years == UNDATED)
 
@@ -223,11 +261,3 @@ def unknown_id(corpus: str | None, id_: str) -> NotFoundError:
     return NotFoundError(
         f"{corpus or 'The corpus'} has no publication with the id {id_!r}. Find ids with: {search}"
     )
-
-
-def text_fingerprint(texts: pa.Array) -> str:
-    texts = texts.cast(pa.large_string())
-    lengths = pc.binary_length(texts).fill_null(-1).to_numpy()
-    whole = pa.LargeListArray.from_arrays([0, len(texts)], texts.fill_null(""))
-    joined = pc.binary_join(whole, pa.scalar("", pa.large_string()))[0].as_buffer()
-    return digest(lengths.data, memoryview(joined))

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from citedyn.platform.staged import PUBLICATIONS, SOURCES, UNRESOLVED
+from citedyn.platform.texts import as_texts
 
 UNDATED = 2**31 - 1  # in place of a year, so that the undated sort last
 STANDARD = pa.schema(column for column in PUBLICATIONS if column.name != "ordinal")
@@ -26,6 +27,13 @@ class Metadata(ABC):
     @abstractmethod
     def pages(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
         """A row for each position, in that order. There is at least one page."""
+
+    def texts(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
+        """As `pages`, with lists of text, which are empty for a column that there is not."""
+        present = [name for name in names if name in self.schema.names]
+        for page in self.pages(present or ["id"], positions):
+            cells = {name: page[name].combine_chunks() for name in present}
+            yield pa.table({n: as_texts(cells.get(n, pa.nulls(len(page)))) for n in names})
 
     @abstractmethod
     def sources(self) -> pa.Table:

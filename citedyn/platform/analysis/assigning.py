@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.cleaning.own_columns import Name, OwnColumn, name_columns
-from citedyn.platform.analysis.schema import DERIVED
+from citedyn.platform.analysis.schema import DERIVED, judged
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.metadata import ExtendedMetadata
 
@@ -23,8 +23,15 @@ def with_columns(corpus: Corpus, columns: Mapping[str, Any]) -> Corpus:
         if name.kept not in columns or name.kept != name.given:
             raise CitedynError(f"Cannot name a column {name.given!r}. Use {name.kept!r}.")
         added[name.kept] = _typed(name, _aligned(corpus, name.kept, columns[name.kept]))
-    metadata = ExtendedMetadata(corpus.metadata, added)
-    return replace(corpus, metadata=metadata, results=corpus.results.copy())
+    return revised(corpus, metadata=ExtendedMetadata(corpus.metadata, added))
+
+
+def revised(corpus: Corpus, **changes: Any) -> Corpus:
+    """A copy in memory with other fields, and the results that still hold for it."""
+    other = replace(corpus, results=corpus.results.copy(), **changes)
+    published = other.results.published
+    published |= {key: judged(one, other.column_fingerprint) for key, one in published.items()}
+    return other
 
 
 def _aligned(corpus: Corpus, name: str, values: Any) -> pa.Array:

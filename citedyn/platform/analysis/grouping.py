@@ -1,37 +1,100 @@
-"""A corpus's groups of any kind."""
+"""A corpus's groups of any kind, and finding one by its id or name."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from citedyn.platform.analysis.availability import require
+from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
-from citedyn.platform.groups.kinds import KINDS, TOPIC
-from citedyn.platform.groups.spellings import by_value
+from citedyn.platform.groups.kinds import KINDS, TOPIC, find_groups, find_mentions
+from citedyn.platform.groups.spellings import by_value, folded
+from citedyn.platform.groups.thesaurus import corrected
 from citedyn.platform.groups.topic_names import name_topics
+from citedyn.platform.groups.topics import as_topic_id
+from citedyn.platform.selection import Selection
+from citedyn.platform.stats.measures.base import Measuring
+from citedyn.platform.stats.measures.structure import find_structure
+from citedyn.progress import caveat
+
+_PLURALS = {f"{kind}s": kind for kind in (*KINDS, TOPIC)} | {"countries": "country"}
+_SYNONYMS = {"inventor": "author", "court": "venue", "journal": "venue"}
+
+
+def kind_of(corpus: Corpus, by: str) -> str | None:
+    """The kind of group that `by` names; None for a column. A user's own column comes first."""
+    kind = _PLURALS.get(by) or _SYNONYMS.get(by, by)
+    if kind == TOPIC or (kind in KINDS and by == KINDS[kind].columns[0]):
+        return kind
+    return kind if kind in KINDS and not len(corpus.texts([by])[by].flatten()) else None
 
 
 def groups_of(corpus: Corpus, by: str) -> Groups:
     """`by` is a kind of group or a column. A corpus without a kind's column has no such groups."""
-    if by == TOPIC:
-        topics = unnamed_topics(corpus)
-        return replace(topics, names=name_topics(corpus, topics))
-    if by not in KINDS:
-        require(corpus, by)
-        return Groups.of(by_value(corpus.column(by)))
-    kind = KINDS[by]
-    columns = {n: corpus.column(n) for n in kind.columns if n in corpus.metadata.schema.names}
-    columns.setdefault(kind.columns[0], pa.nulls(len(corpus), pa.string()))
-    return Groups.of(kind.find(columns))
+    kind = kind_of(corpus, by)
+    if kind == TOPIC:
+        return _named_topics(corpus)
+    if kind:
+        return find_groups(corpus, kind)
+    require(corpus, by)
+    mentions = by_value(corpus.column(by))
+    return Groups.of(mentions if by in DERIVED else corrected(mentions, corpus.thesaurus))
 
 
 def unnamed_topics(corpus: Corpus) -> Groups:
     """With their ids for names, which spares reading the titles."""
-    require(corpus, "community")
-    community = corpus.column("community").to_numpy()
-    is_alone = np.bincount(community)[community] < 2
-    return Groups.of(
-        by_value(pa.array(np.char.add("T", (community + 1).astype(str)), mask=is_alone))
+    return Groups.of(by_value(topic_column(corpus)))
+
+
+def topic_column(corpus: Corpus) -> pa.Array:
+    """A stored corpus that has no topics yet gets them for this call."""
+    if corpus.results.on_demand or TOPIC in corpus.results.finished:
+        require(corpus, TOPIC)
+        return corpus.column(TOPIC)
+    caveat(
+        f"{corpus.title} has no stored topics that are up to date, so they were found just now. "
+        "To give them ids that last, run `citedyn stats`."
     )
+    measuring = Measuring(Selection.of(corpus), partial(find_structure, corpus))
+    return corpus.remembered("unpublished topics", lambda: measuring.topics)
+
+
+def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarray]:
+    """All groups, and those with this id; failing that, with this name; then, this spelling.
+
+    Words of a topic's name will do, too.
+    """
+    kind = kind_of(corpus, by)
+    groups, text = groups_of(corpus, by), str(text).strip()
+    id_ = (kind == TOPIC and as_topic_id(text)) or text
+    found, plain = _where(pc.equal(groups.ids, id_)), folded(pa.array([text]))[0]
+    # An id that is only a spelling does not set its group apart from namesakes.
+    if len(found) and not pc.equal(folded(groups.names.take(found)), plain)[0].as_py():
+        return groups, found
+    names = folded(groups.names)
+    found = np.union1d(found, _where(pc.equal(names, plain)))
+    if len(found) or kind is None:
+        return groups, found
+    if kind == TOPIC:
+        words = (pc.match_substring(names, word) for word in plain.as_py().split())
+        return groups, np.flatnonzero(np.all([*map(np.asarray, words)], axis=0))
+    mentions = find_mentions(corpus, kind)
+    return groups, _where(
+        pc.is_in(groups.ids, mentions.id.filter(pc.equal(folded(mentions.spelling), plain)))
+    )
+
+
+def _named_topics(corpus: Corpus) -> Groups:
+    topics = unnamed_topics(corpus)
+    names = name_topics(corpus, topics).to_pylist()
+    renamed = {as_topic_id(old): new for old, new in corpus.thesaurus.items() if old[0] in "Tt"}
+    pairs = zip(topics.ids.to_pylist(), names, strict=True)
+    return replace(topics, names=pa.array([renamed.get(i) or n for i, n in pairs], pa.string()))
+
+
+def _where(mask: pa.Array) -> np.ndarray:
+    return np.flatnonzero(np.asarray(mask))

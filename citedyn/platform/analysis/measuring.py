@@ -42,18 +42,19 @@ def measure_table(measuring: Measuring) -> pd.DataFrame:
 
 def publish_measures(measuring: Measuring, names: Iterable[str] = MEASURES) -> list[str]:
     """Returns the names of the properties."""
-    names = list(names)
+    # The inputs are noted first, so that an edit while they are read outdates the values.
+    results = [_result(name, _checked(measuring)) for name in names]
     values: dict[str, pa.Array] = {}
-    for name in names:
-        values |= compute_measure(name, _checked(measuring))
-    measuring.corpus.results.publish([_result(name, measuring) for name in names], values)
+    for result in results:
+        values |= compute_measure(result.method, measuring)
+    measuring.corpus.results.publish(results, values)
     return list(values)
 
 
 def _result(name: str, measuring: Measuring) -> Result:
     measure = MEASURES[name]
-    settings = measure.settings_of(measuring)
-    provenance = Provenance(measuring.corpus.fingerprint, settings, measure.version)
+    inputs = measuring.corpus.column_fingerprint(*measure.columns)
+    provenance = Provenance(inputs, measure.settings_of(measuring), measure.version)
     return Result(name, provenance, property_names(name), list(measuring.selection.excluded))
 
 

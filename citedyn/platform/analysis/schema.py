@@ -1,17 +1,30 @@
 """The derived properties of a publication, gathered from the declarations of their methods."""
 
 import shlex
+from collections.abc import Callable
+from dataclasses import replace
 
 from citedyn.errors import MissingStepError
+from citedyn.platform.groups.kinds import KINDS, NODES, VERSION
 from citedyn.platform.models import MODELS
 from citedyn.platform.properties import Property
+from citedyn.platform.results import COMPLETE, OUTDATED, WRITING, Result
 from citedyn.platform.stats.measures import MEASURES
 
 EMBEDDING, PLACED = "ccm_embedding", "ccm_placed"
 DEGREES = ("citations", "references")
+# The results that are the nodes of a kind of group.
+NODE_METHODS = {kind: f"{kind} nodes" for kind in NODES}
 
 VERSIONS = {name: method.version for name, method in MEASURES.items()}
 VERSIONS |= {name: method.version for name, method in MODELS.items()}
+VERSIONS |= dict.fromkeys(NODE_METHODS.values(), VERSION)
+# The columns that a method's values rest on, beside ids, years and citations.
+COLUMNS = {name: method.columns for name, method in MEASURES.items()}
+COLUMNS |= {
+    method: [*(KINDS[kind].columns if kind in KINDS else ()), "field"]
+    for kind, method in NODE_METHODS.items()
+}
 PROPERTIES = {name: method.properties for name, method in MEASURES.items()}
 PROPERTIES |= {name: method.properties for name, method in MODELS.items()}
 
@@ -22,6 +35,15 @@ RANKED = tuple(name for name, declared in DERIVED.items() if declared.ranked)
 
 def property_names(method: str) -> list[str]:
     return [declared.name for declared in PROPERTIES[method]]
+
+
+def judged(result: Result, fingerprint: Callable[..., str]) -> Result:
+    """In the state that it has now. `fingerprint` gives the corpus's, with any columns."""
+    if result.state == WRITING:
+        return result
+    inputs = fingerprint(*COLUMNS.get(result.method, ()))
+    holds = result.provenance.holds(inputs, VERSIONS.get(result.method, 0))
+    return replace(result, state=COMPLETE if holds else OUTDATED)
 
 
 def missing_step(name: str, corpus: str) -> MissingStepError:

@@ -20,7 +20,7 @@ _LISTED = 5
 def publish_statistics(queries: Queries, window: int, exclude: Names) -> dict[str, Any]:
     corpus = queries.corpus
     selection = Selection.of(corpus, exclude)
-    measuring = Measuring(selection, queries.structure, window)
+    measuring = Measuring(selection, queries.structure, window, keeps_topics=False)
     written = publish_measures(measuring)
     if selection.network.citation_count == 0:
         caveat("There are no citations between dated publications, so no patterns in time.")

@@ -5,8 +5,10 @@ beside the store's mark, and holds until any transaction is committed.
 """
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -44,6 +46,13 @@ class Check:
     results: str
     columns: dict[str, str] = field(default_factory=dict)
 
+    def fingerprint_with(self, corpus: Callable[[], Corpus], *columns: str) -> str:
+        """The corpus is only asked the first time."""
+        key = ",".join(columns)
+        if columns and key not in self.columns:
+            self.columns[key] = corpus().column_fingerprint(*columns)
+        return self.columns[key] if columns else self.fingerprint
+
     def facts(self) -> dict[str, Any]:
         """As properties of the `Corpus` node."""
         sizes = {
@@ -77,11 +86,11 @@ def pull(stored: StoredCorpus) -> Pulled:
         listed = stored.record.get("results", "[]")
     else:
         listed = earlier.results if earlier else encode_results(upgrade.adopt(stored, corpus))
-    results.judge(decode_results(listed), corpus.fingerprint)
     sizes = len(corpus), len(corpus.citing), len(corpus.outside)
     check = Check(stored.mark, corpus.fingerprint, *sizes, corpus.coverage, listed)
     if earlier and earlier.mark == stored.mark:
         check = replace(check, columns=earlier.columns)
+    results.judge(decode_results(listed), partial(check.fingerprint_with, lambda: corpus))
     remember(stored, check)
     return Pulled(corpus, keys, results, check)
 
@@ -146,6 +155,7 @@ def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:
         report=stored.report,
         stated=stated,
         read_in=stored.read_in,
+        thesaurus=json.loads(stored.record.get("thesaurus", "{}")),
         results=results,
     )
     return corpus, keys, results

@@ -77,16 +77,15 @@ class CypherQueries(Queries):
             return self._pulled.results
         results = StoredResults(self.stored)
         listed = self.stored.record.get("results", check.results)  # format 1 lists none
-        results.judge(decode_results(listed), check.fingerprint)
+        results.judge(decode_results(listed), self.fingerprint)
         return results
 
-    def fingerprint(self, column: str | None = None) -> str:
-        if column is None:
-            return self.check.fingerprint
-        if column not in self.check.columns:
-            self.check.columns[column] = self.corpus.column_fingerprint(column)
+    def fingerprint(self, *columns: str) -> str:
+        known = len(self.check.columns)
+        found = self.check.fingerprint_with(lambda: self.corpus, *columns)
+        if len(self.check.columns) > known:
             freshness.remember(self.stored, self.check)
-        return self.check.columns[column]
+        return found
 
     def known(self, ids: list[str]) -> list[str]:
         return [row["id"] for row in self.stored.rows("locate", ids=ids)] if ids else []

@@ -20,6 +20,7 @@ from citedyn.platform.graph.value_types import arrow_type, as_column
 from citedyn.platform.metadata import SOURCE_LINKS, STANDARD, Metadata
 from citedyn.platform.results import COMPLETE, WRITING, Results
 from citedyn.platform.staged import UNRESOLVED
+from citedyn.platform.texts import TEXTS, as_texts
 from citedyn.progress import caveat
 
 OUR_PROPERTIES = (*STANDARD.names, "corpus", "ordinal", *DERIVED)
@@ -42,17 +43,20 @@ class StoredMetadata(Metadata):
         types = {name: self._type(name) for name in names}
 
         def page(rows: slice) -> pa.Table:
-            nodes, ids = self.keys.nodes[positions[rows]], self.keys.ids.take(positions[rows])
-            (row,) = self.stored.rows("store/read_properties", nodes=nodes, names=["id", *names])
-            found, *columns = row["columns"]
-            if ["" if id_ is None else str(id_) for id_ in found] != ids.to_pylist():
-                raise self.stored.changed()
-            arrays = map(self._column, names, types.values(), columns)
+            arrays = map(self._column, names, types.values(), self._read(names, positions[rows]))
             return pa.table(list(arrays), names=list(names))
 
         size = _VECTOR_PAGE if EMBEDDING in names else PAGE
         yield from in_pages(page, len(positions), "Reading properties", size)
         self._confirm_results({METHOD_OF[name] for name in names if name in DERIVED})
+
+    def texts(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
+        """This needs no schema, for which every property of every node is looked at."""
+
+        def page(rows: slice) -> pa.Table:
+            return pa.table([*map(_texts, self._read(names, positions[rows]))], names=list(names))
+
+        return in_pages(page, len(positions), "Reading properties")
 
     def sources(self) -> pa.Table:
         rows = self.stored.rows("store/pull_sources")
@@ -67,6 +71,14 @@ class StoredMetadata(Metadata):
     def unresolved(self) -> pa.Table:
         path = unresolved_file(self.stored)
         return parquet.read_table(path) if path else UNRESOLVED.empty_table()
+
+    def _read(self, names: Sequence[str], positions: np.ndarray) -> list[list[object]]:
+        nodes, ids = self.keys.nodes[positions], self.keys.ids.take(positions)
+        (row,) = self.stored.rows("store/read_properties", nodes=nodes, names=["id", *names])
+        found, *columns = row["columns"]
+        if ["" if id_ is None else str(id_) for id_ in found] != ids.to_pylist():
+            raise self.stored.changed()
+        return columns
 
     def _type(self, name: str) -> pa.DataType:
         if name in DERIVED:
@@ -92,6 +104,13 @@ class StoredMetadata(Metadata):
             was_read = result.method in methods and known and known.state == COMPLETE
             if known and was_read and (result.state == WRITING or result.made_at != known.made_at):
                 raise self.stored.changed()
+
+
+def _texts(values: list[object]) -> pa.Array:
+    try:
+        return as_texts(pa.array(values, from_pandas=True))
+    except (pa.ArrowException, TypeError):  # an edit has mixed types, or set one of Neo4j's own
+        return as_texts(as_column(values, TEXTS))
 
 
 def own_columns(stored: StoredCorpus) -> dict[str, pa.DataType]:

@@ -1,7 +1,8 @@
 """A stored corpus's results: on its nodes, listed on its `Corpus` node, and saved in its folder."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -9,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 
 from citedyn.archives import Archive, DamagedFileError, read_archive, write_archive
-from citedyn.platform.analysis.schema import VERSIONS
+from citedyn.platform.analysis.schema import NODE_METHODS, judged
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import confirm_lock
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.writeback import write_properties
+from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.provenance import Provenance
-from citedyn.platform.results import COMPLETE, OUTDATED, WRITING, Result, Results
+from citedyn.platform.results import WRITING, Result, Results
 from citedyn.platform.saved import read_pages, read_result, result_origin, save_result
 from citedyn.progress import caveat
 
@@ -34,12 +36,9 @@ class StoredResults(Results):
         self.stored, self.nodes, self.recorded = stored, nodes, dict(stored.record)
         self.checkpoints = stored.folder / ".checkpoints"
 
-    def judge(self, results: Iterable[Result], fingerprint: str) -> None:
+    def judge(self, results: Iterable[Result], fingerprint: Callable[..., str]) -> None:
         """Take these as the published results, each current only if its provenance holds."""
-        for result in results:
-            holds = result.provenance.holds(fingerprint, VERSIONS.get(result.method, 0))
-            state = WRITING if result.state == WRITING else COMPLETE if holds else OUTDATED
-            self.published[result.key] = replace(result, state=state)
+        self.published |= {result.key: judged(result, fingerprint) for result in results}
 
     def record(self, **facts: Any) -> None:
         """Write the results' states, and these facts, to the `Corpus` and `Fit` nodes."""
@@ -48,6 +47,9 @@ class StoredResults(Results):
             "format": STORE_FORMAT,
             "results": encode_results(self.published.values()),
             "finished": self.finished,
+            "groups": [
+                NODES[k].label for k, method in NODE_METHODS.items() if self.current(method)
+            ],
             "disruption_window": disruption and disruption.provenance.settings["window"],
             "statistics_excluded": disruption and list(disruption.excluded),
         }
@@ -90,15 +92,20 @@ class StoredResults(Results):
         names = (path.stem for path in self.stored.folder.glob(f"*{_TABLE_SUFFIX}"))
         return [name for name in names if not name.startswith(UNRESOLVED_PREFIX)]
 
-    def _write(self, results: Sequence[Result], values: Mapping[str, pa.Array]) -> None:
-        """The results count as missing from before the first value until after the last."""
-        assert self.nodes is not None, "only a pulled corpus publishes"
+    @contextmanager
+    def writing(self, results: Sequence[Result]) -> Iterator[None]:
+        """The results count as missing from before the block until it has succeeded."""
         self.published |= {result.key: replace(result, state=WRITING) for result in results}
         self.record()
-        if values:
-            write_properties(self.stored, self.nodes, values)
+        yield
         self.published |= {result.key: result for result in results}
         self.record()
+
+    def _write(self, results: Sequence[Result], values: Mapping[str, pa.Array]) -> None:
+        assert self.nodes is not None, "only a pulled corpus publishes"
+        with self.writing(results):
+            if values:
+                write_properties(self.stored, self.nodes, values)
 
     def _discard_model(self, file: str) -> None:
         (self.stored.folder / file).unlink(missing_ok=True)

@@ -56,7 +56,7 @@ class Groups:
     @cached_property
     def shares(self) -> np.ndarray:
         """(M,) each membership's fraction of its publication."""
-        return 1 / np.bincount(self.publication)[self.publication]
+        return np.asarray(1 / np.bincount(self.publication)[self.publication])
 
     def among(self, kept: np.ndarray) -> Self:
         """With only the publications of an (N,) mask. Groups keep their numbers."""

@@ -1,4 +1,4 @@
-"""The kinds of group that a corpus's columns name. Topics come from its citations instead."""
+"""The kinds of group, and finding those that a corpus's columns name."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -6,22 +6,29 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups import authors
-from citedyn.platform.groups.base import Mentions
+from citedyn.platform.groups.base import Groups, Mentions
 from citedyn.platform.groups.spellings import by_id_or_name
+from citedyn.platform.groups.thesaurus import corrected
 
 TOPIC = "topic"
+VERSION = 1  # raise it when groups or their measures change, and stored ones count as out of date
 
 
 class Kind(NamedTuple):
-    """`find` is given those of `columns` that a corpus has. The first holds the spellings.
-
-    version: raise it when the groups change, and stored ones count as out of date.
-    """
+    """`find` is given `columns` as lists of text. The first holds the spellings."""
 
     columns: Sequence[str]
     find: Callable[[Mapping[str, pa.Array]], Mentions]
-    version: int = 1
+
+
+class Node(NamedTuple):
+    """How a kind is stored. `leads`: its relationships point from it, and say at which position."""
+
+    label: str
+    relationship: str
+    leads: bool = False
 
 
 def _named(names: str, ids: str, columns: Mapping[str, pa.Array]) -> Mentions:
@@ -37,4 +44,20 @@ KINDS = {
     "venue": _named_kind("venue", "venue_id"),
     "institution": _named_kind("institutions", "institution_ids"),
     "country": _named_kind("countries"),
+    "keyword": _named_kind("keywords"),
 }
+NODES = {
+    "author": Node("Author", "WROTE", leads=True),
+    "venue": Node("Venue", "PUBLISHED_IN"),
+    "institution": Node("Institution", "AFFILIATED_WITH"),
+    TOPIC: Node("Topic", "ABOUT"),
+}
+
+
+def find_mentions(corpus: Corpus, kind: str) -> Mentions:
+    """Of one of KINDS, with the corpus's thesaurus applied."""
+    return corrected(KINDS[kind].find(corpus.texts(KINDS[kind].columns)), corpus.thesaurus)
+
+
+def find_groups(corpus: Corpus, kind: str) -> Groups:
+    return corpus.remembered(kind, lambda: Groups.of(find_mentions(corpus, kind)))

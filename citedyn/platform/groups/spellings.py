@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.platform.groups.base import Mentions, commonest, encoded
+from citedyn.platform.texts import as_texts
 
 
 def folded(texts: pa.Array) -> pa.Array:
@@ -25,13 +26,13 @@ def listed(names: pa.Array, ids: pa.Array | None = None) -> Mentions:
 
     Ids lie beside their names. A list of another length, as an edit may leave, is not used.
     """
-    names = _as_lists(names)
+    names = as_texts(names)
     publication = pc.list_parent_indices(names).to_numpy()
     spelling, given = _filled(names.flatten()), pa.nulls(len(publication), pa.string())
     if ids is not None:
-        ids = _as_lists(ids)
+        ids = as_texts(ids)
         lengths = pc.list_value_length(names)
-        is_aligned = np.asarray(pc.equal(lengths, pc.list_value_length(ids)).fill_null(False))
+        is_aligned = np.asarray(pc.equal(lengths, pc.list_value_length(ids)))
         has_id = is_aligned[publication]
         places = pa.array(np.cumsum(has_id) - 1, mask=~has_id)
         given = _filled(ids.filter(is_aligned).flatten()).take(places)
@@ -63,12 +64,6 @@ def by_id_or_name(names: pa.Array, ids: pa.Array | None = None) -> Mentions:
     return mentions._replace(id=pc.coalesce(mentions.id, pc.coalesce(only_id, earliest).take(name)))
 
 
-def _as_lists(cells: pa.Array) -> pa.Array:
-    if pa.types.is_nested(cells.type):
-        return cells
-    return pa.ListArray.from_arrays(np.arange(len(cells) + 1, dtype=np.int32), cells)
-
-
-def _filled(values: pa.Array) -> pa.Array:
-    texts = pc.utf8_trim_whitespace(values.cast(pa.string()))
+def _filled(texts: pa.Array) -> pa.Array:
+    texts = pc.utf8_trim_whitespace(texts)
     return pc.if_else(pc.equal(texts, ""), None, texts)

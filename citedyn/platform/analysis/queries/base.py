@@ -61,8 +61,8 @@ class Queries(ABC):
     def results(self) -> Results:
         return self.corpus.results
 
-    def fingerprint(self, column: str | None = None) -> str:
-        return self.corpus.fingerprint if column is None else self.corpus.column_fingerprint(column)
+    def fingerprint(self, *columns: str) -> str:
+        return self.corpus.column_fingerprint(*columns)
 
     @abstractmethod
     def known(self, ids: list[str]) -> list[str]:

@@ -4,7 +4,10 @@ from importlib import import_module
 
 from citedyn.platform.stats.measures.base import Measure
 
-_MODULES = ("degrees", "structure", "beauty", "awakening", "disruption", "early", "percentile")
+_MODULES = (
+    *("degrees", "structure", "beauty", "awakening", "disruption", "early", "percentile"),
+    *("topics", "normalised", "teams"),
+)
 MEASURES: dict[str, Measure] = {
     name: import_module(f"{__name__}.{name}").MEASURE for name in _MODULES
 }

@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.groups.topics import topic_ids
 from citedyn.platform.properties import Property
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.yearly import YearlyCitations
@@ -25,13 +28,22 @@ class Structure(NamedTuple):
     modularity: float
 
 
+def numbered_by_size(groups: np.ndarray) -> np.ndarray:
+    codes, _ = pd.factorize(groups)
+    return np.asarray(np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes])
+
+
 @dataclass(eq=False)
 class Measuring:
-    """The inputs that measures share, each computed once."""
+    """The inputs that measures share, each computed once.
+
+    keeps_topics: use the published topics while they hold, and not those of `structure`.
+    """
 
     selection: Selection
     find_structure: Callable[[], Structure]
     window: int = DEFAULT_WINDOW
+    keeps_topics: bool = True
 
     @property
     def corpus(self) -> Corpus:
@@ -45,6 +57,15 @@ class Measuring:
     def structure(self) -> Structure:
         return self.find_structure()
 
+    @cached_property
+    def topics(self) -> pa.Array:
+        """(N,) ids, which carry on those that were published before, even if out of date."""
+        results = self.corpus.results
+        earlier = self.corpus.column("topic") if ("topics", None) in results.published else None
+        if self.keeps_topics and results.current("topics"):
+            return earlier
+        return topic_ids(numbered_by_size(self.structure.community), earlier)
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -53,6 +74,7 @@ class Measure:
     version: raise it when the values change, and stored ones count as out of date.
     temporal: the arrays are of the selection's rows. Otherwise they are of every publication.
     settings: the fields of `Measuring` that the values depend on.
+    columns: the columns that they depend on, beside ids, years and citations.
     """
 
     properties: Sequence[Property]
@@ -60,6 +82,7 @@ class Measure:
     version: int = 1
     temporal: bool = True
     settings: Sequence[str] = ()
+    columns: Sequence[str] = ()
 
     def settings_of(self, measuring: Measuring) -> dict[str, Any]:
         return {name: getattr(measuring, name) for name in self.settings}

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.network import adjacency
 from citedyn.platform.properties import Property
-from citedyn.platform.stats.measures.base import Measure, Measuring, Structure
+from citedyn.platform.stats.measures.base import Measure, Measuring, Structure, numbered_by_size
 
 DAMPING = 0.85
 _TOLERANCE = 1e-7  # GDS's default
@@ -46,7 +45,7 @@ def pagerank(corpus: Corpus) -> tuple[np.ndarray, int]:
 
 def structure_summary(structure: Structure) -> dict[str, Any]:
     components, communities = (
-        np.bincount(_numbered_by_size(groups))
+        np.bincount(numbered_by_size(groups))
         for groups in (structure.component, structure.community)
     )
     return {
@@ -59,19 +58,14 @@ def structure_summary(structure: Structure) -> dict[str, Any]:
     }
 
 
-def _numbered_by_size(groups: np.ndarray) -> np.ndarray:
-    codes, _ = pd.factorize(groups)
-    return np.asarray(np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes])
-
-
 def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
     structure, scores = measuring.structure, measuring.structure.pagerank.copy()
     # An excluded work stays out of every ranking but that by degree.
     scores[measuring.corpus.locate(measuring.selection.excluded)] = np.nan
     return {
         "pagerank": scores,
-        "component": _numbered_by_size(structure.component),
-        "community": _numbered_by_size(structure.community),
+        "component": numbered_by_size(structure.component),
+        "community": numbered_by_size(structure.community),
     }
 
 

@@ -1,0 +1,29 @@
+"""Citations between works that have an author in common."""
+
+import numpy as np
+
+from citedyn.platform.groups.base import Groups
+from citedyn.platform.network import pair
+
+_AT_ONCE = 1 << 22  # authorships looked up together
+
+
+def shares_a_group(groups: Groups, size: int, citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
+    """(E,) whether both ends of a link among `size` publications are in one group.
+
+    Only the smaller team is gone through, so a paper with thousands of authors costs little.
+    """
+    teams = np.bincount(groups.publication, minlength=size)
+    starts, known = np.cumsum(teams) - teams, np.sort(pair(groups.publication, groups.group))
+    is_smaller = teams[citing] <= teams[cited]
+    smaller, larger = np.where(is_smaller, citing, cited), np.where(is_smaller, cited, citing)
+    work = np.cumsum(teams[smaller])
+    cuts = np.searchsorted(work, np.arange(0, work[-1] if len(work) else 0, _AT_ONCE), "right")
+    shared = np.zeros(len(citing), dtype=bool)
+    for first, last in zip(cuts, [*cuts[1:], len(citing)], strict=False):
+        counts = teams[smaller[first:last]]
+        link = np.repeat(np.arange(first, last), counts)
+        place = np.arange(len(link)) - np.repeat(np.cumsum(counts) - counts, counts)
+        wanted = pair(larger[link], groups.group[starts[smaller[link]] + place])
+        shared[link[known.take(np.searchsorted(known, wanted), mode="clip") == wanted]] = True
+    return shared
