@@ -16,7 +16,7 @@ from scipy.stats import nbinom
 
 from citedyn.platform.forecast.grouping import Grouping, memberships, sampled
 from citedyn.platform.forecast.hindcasts import Hindcast
-from citedyn.platform.forecast.volume_errors import LOG_PRIOR, MULTIPLES
+from citedyn.platform.forecast.volume_errors import LOG_MULTIPLES, LOG_PRIOR
 from citedyn.platform.models.distributions import BLOCK, Draws, NegativeBinomial, PartlySeen
 from citedyn.platform.models.histories import blocks
 
@@ -109,16 +109,18 @@ class Shocks:
 def learn_share(
     errors: Sequence[GroupErrors], usual: Share, until: int, topic: Share = NO_SHARE
 ) -> Share:
-    """The posterior mean, from what the errors showed by a year.
+    """The posterior mean of the level's logarithm and of the decay, as known by a year.
 
-    They share their groups and most of their years, so together they count as one.
+    The hindcasts share their groups and most of their years, so together they count as one.
     """
     if not errors:
         return usual
-    tried = [Share(usual.level * multiple, decay) for multiple in MULTIPLES for decay in _DECAYS]
+    levels = usual.level * np.exp(LOG_MULTIPLES)
+    tried = [Share(level, decay) for level in levels for decay in _DECAYS]
     prior = LOG_PRIOR[:, None] - 0.5 * ((_DECAYS - usual.decay) / _DECAY_SPREAD) ** 2
     heights = np.mean([each.log_likelihoods(tried, topic, until) for each in errors], axis=0)
-    return Share(*softmax(prior.ravel() + heights) @ np.array(tried))
+    chances = softmax(prior + heights.reshape(prior.shape))
+    return Share(np.exp(chances.sum(axis=1) @ np.log(levels)), chances.sum(axis=0) @ _DECAYS)
 
 
 def uncertain_rates(total: NegativeBinomial | Draws) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
+from scipy.stats import t
 
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.volumes import AgePeriodModel
@@ -13,12 +14,13 @@ from citedyn.platform.models.prediction import new_citations
 # The variance of the logarithm of the citations that all publications get, and its rise with the
 # lead. They are those of the default's errors at development cutoffs of four real corpora.
 _USUAL, _USUAL_PER_YEAR = 0.015, 0.008
-# A prior that is log-normal around a usual value: the multiples that are tried, and their heights.
-MULTIPLES = np.exp(np.linspace(-5, 2, 22))
-LOG_PRIOR = -0.5 * (np.log(MULTIPLES) / 1.2) ** 2
+# The multiples of a usual value that are tried, and their prior. It is Student's in the logarithm,
+# so that a corpus which is far steadier than usual is soon believed.
+LOG_MULTIPLES = np.linspace(-7, 2, 28)
+LOG_PRIOR = t.logpdf(LOG_MULTIPLES, df=2, scale=0.9)
 _CUTOFFS = 15
+_MEMORY = 0.85  # what an error is worth a year later
 _STARTING_UP = 4  # the first years of citations, whose swings say nothing of later ones
-_WORTH_OF_A_CUTOFF = 0.5  # of an independent one: neighbours share most of their years
 
 
 class VolumeError(NamedTuple):
@@ -48,7 +50,7 @@ def volume_variance(task: Task, errors: Sequence[VolumeError]) -> np.ndarray:
     heights = LOG_PRIOR.copy()
     for cutoff, expected, came in [each for each in errors if each.cutoff < task.cutoff][:_CUTOFFS]:
         known = slice(min(task.cutoff - cutoff, task.horizon))
-        variance = np.outer(MULTIPLES, usual[known]) + 1 / expected[known]
+        variance = np.outer(np.exp(LOG_MULTIPLES), usual[known]) + 1 / expected[known]
         misfit = np.log(came / expected)[known] ** 2 / variance + np.log(variance)
-        heights -= _WORTH_OF_A_CUTOFF * misfit.mean(axis=1) / 2
-    return np.asarray(usual * (MULTIPLES @ softmax(heights)))
+        heights -= _MEMORY ** (task.cutoff - cutoff - 1) * misfit.mean(axis=1) / 2
+    return np.asarray(usual * np.exp(LOG_MULTIPLES @ softmax(heights)))
