@@ -14,6 +14,7 @@ RUNS = {
     "coverage": [[]],
     "statistics": [[]],
     "networks": [[]],
+    "trends": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],
     "ltcm": [[]],
     "simulation": [[], ["--publications", "2000000"], ["--agreement", "--runs", "2"]],

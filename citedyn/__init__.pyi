@@ -51,6 +51,8 @@ from .api.reporting import report as report
 from .api.simulation import simulate as simulate
 from .api.statistics import measures as measures
 from .api.statistics import stats as stats
+from .api.topics import topics as topics
+from .api.topics import trends as trends
 from .api.tracer import evaluate_tracer as evaluate_tracer
 from .api.tracer import submit_tracer as submit_tracer
 from .api.tracer import train_tracer as train_tracer

@@ -27,6 +27,7 @@ from citedyn.cli.commands import (
     reporting,
     simulation,
     statistics,
+    topics,
     tracing,
 )
 from citedyn.errors import CitedynError, CitedynWarning, name_flags
@@ -50,6 +51,7 @@ for _family in (
     exporting,
     database,
     statistics,
+    topics,
     fitting,
     patterns,
     simulation,
