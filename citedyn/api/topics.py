@@ -27,7 +27,7 @@ def topics(
     """The topics, largest first, with their names, key works and trends.
 
     Args:
-        id: One topic's id or name. It gets ten key works in place of three.
+        id: One topic's id, or words of its name. It gets ten key works in place of three.
         yearly: Give a row for each topic and year instead, with its share of the publications
             of that year and of the citations made in it.
         years: How many of the last complete years a trend is taken over, as in `trends`.
@@ -35,7 +35,7 @@ def topics(
     """
     whole = queries_of(corpus).corpus
     narrowed = Narrowed.of(whole, TOPIC, parse_conditions(where))
-    chosen = chosen_topics(narrowed, None if id is None else str(id), limit)
+    chosen = chosen_topics(whole, narrowed, None if id is None else str(id), limit)
     if yearly:
         return yearly_shares(whole, narrowed, chosen)
     key_works = _KEY_WORKS if id is None else _KEY_WORKS_OF_ONE

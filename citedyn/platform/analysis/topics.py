@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import NotFoundError
+from citedyn.platform.analysis.grouping import groups_called
 from citedyn.platform.analysis.trend_lists import Narrowed, summary
 from citedyn.platform.analysis.trends import COUNTED, Window, judged, membership, topic_trends
 from citedyn.platform.corpus import NAMING, Corpus
@@ -24,16 +25,15 @@ def trend_of_each_topic(corpus: Corpus, topics: Groups) -> pd.DataFrame:
     return found[TREND_COLUMNS].reindex(range(len(topics)))
 
 
-def chosen_topics(narrowed: Narrowed, text: str | None, limit: int | None) -> np.ndarray:
-    """Their numbers, the largest first. `text` is an id or a name."""
+def chosen_topics(
+    corpus: Corpus, narrowed: Narrowed, text: str | None, limit: int | None
+) -> np.ndarray:
+    """Their numbers, the largest first. `text` is an id, or words of a name."""
     topics, shown = narrowed.groups, np.flatnonzero(narrowed.shown)
     if text is not None:
-        named = narrowed.naming(np.arange(len(topics)))
-        called = np.flatnonzero(named.map(str.lower).eq(text.strip().lower()).any(axis=1))
+        _, called = groups_called(corpus, TOPIC, text)
         if not len(called):
-            raise NotFoundError(
-                f"There is no topic {text!r}. List them with: citedyn topics CORPUS"
-            )
+            raise NotFoundError(f"There is no topic {text!r}. `citedyn topics` lists them.")
         shown = np.intersect1d(shown, called)
     sizes = topics.among(narrowed.counted).sizes
     return shown[np.argsort(-sizes[shown], kind="stable")][:limit]

@@ -8,13 +8,13 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis import trends
-from citedyn.platform.analysis.grouping import groups_of
+from citedyn.platform.analysis.grouping import groups_of, kind_of
 from citedyn.platform.analysis.queries.arrays import meeting
 from citedyn.platform.analysis.trends import FADING, RISING, Window
 from citedyn.platform.conditions import Condition
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
-from citedyn.platform.groups.kinds import KINDS, TOPIC
+from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.stats.trends.shares import LEAST_COUNT, LEAST_YEARS
 
 WORK = "work"
@@ -31,7 +31,7 @@ class Narrowed(NamedTuple):
     def of(cls, corpus: Corpus, by: str, conditions: Sequence[Condition]) -> Self:
         """A condition on the groups themselves only picks rows: alone, a group has every share."""
         groups = groups_of(corpus, by)
-        own = [c for c in conditions if _kind(c.column) == _kind(by)]
+        own = [c for c in conditions if _kind(corpus, c.column) == _kind(corpus, by)]
         counted = meeting(corpus, [c for c in conditions if c not in own])
         return cls(groups, counted, groups.among(counted & meeting(corpus, own)).sizes > 0)
 
@@ -40,9 +40,8 @@ class Narrowed(NamedTuple):
         return pd.DataFrame({n: values.take(numbers).to_pandas() for n, values in texts.items()})
 
 
-def _kind(column: str) -> str:
-    kinds = {kind.columns[0]: name for name, kind in KINDS.items()} | {"community": TOPIC}
-    return kinds.get(column, column)
+def _kind(corpus: Corpus, column: str) -> str:
+    return TOPIC if column == "community" else kind_of(corpus, column) or column
 
 
 def list_trends(
@@ -66,7 +65,7 @@ def list_trends(
         found = trends.judged(found[meeting(corpus, conditions)[found.index]], false_discoveries)
     else:
         narrowed = Narrowed.of(corpus, by, conditions)
-        if _kind(by) == TOPIC:
+        if _kind(corpus, by) == TOPIC:
             found = trends.topic_trends(window, narrowed.groups, of, narrowed.counted)
         else:
             found = trends.group_trends(window, narrowed.groups.among(narrowed.counted), of)

@@ -78,9 +78,9 @@ def _by_phrases(samples: Sequence[Sequence[_Work]]) -> Iterator[str]:
     everywhere, counted = Counter[Phrase](), []
     for works in samples:
         texts = [[words_of(text) for text in (work.title, *work.keywords)] for work in works]
-        counts = Counter(p for work in texts for p in set().union(*map(phrases_of, work)))
-        everywhere.update(counts)
-        counted.append(({p: n for p, n in counts.items() if n > 1}, texts))
+        seen = Counter(p for work in texts for p in set().union(*map(phrases_of, work)))
+        everywhere.update(seen)
+        counted.append(({p: n for p, n in seen.items() if n > 1}, texts))
     size = sum(map(len, samples))
     for counts, texts in counted:
         others = size - len(texts) + _PRIOR_WORKS
