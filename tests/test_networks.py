@@ -167,7 +167,8 @@ def test_the_search_equals_brute_force_whatever_it_passes_over(seed):
     rng = np.random.default_rng(seed)
     dense = rng.random((40, 25)) < rng.random(25) ** 4
     expected = Counter(pair for column in dense.T for pair in combinations(*column.nonzero(), 2))
-    links, least, most = csr_array(dense.astype(np.int32)), 1 + seed % 4, (10**6, 60, 5)[seed % 3]
+    links = csr_array(dense.astype(np.int32))
+    least, most = ((1 + seed % 4, 10**6), (None, 60), (None, 5))[seed % 3]
     with (
         patch.multiple(overlaps, HUB_ROWS=seed, LEAST_SAVING=seed // 6),
         patch.object(blocks, "BLOCK_WORK", 300),
@@ -175,7 +176,7 @@ def test_the_search_equals_brute_force_whatever_it_passes_over(seed):
         pairs, reached = overlaps.pairs_sharing(links, least, most)
         strongest = overlaps.strongest_pairs(links, 10)
     ranked = sorted(expected.values(), reverse=True)
-    assert reached == max([least, *(weight + 1 for weight in ranked[most:])])
+    assert reached == max([least or 1, *(weight + 1 for weight in ranked[most:])])
     rows = sorted((*pair, weight) for pair, weight in expected.items() if weight >= reached)
     assert list(zip(*pairs, strict=True)) == rows
     assert strongest.shared.tolist() == ranked[:10]
@@ -189,7 +190,7 @@ def test_a_hub_is_not_expanded_into_its_pairs(monkeypatch):
     )
     visited, found = [], overlaps._Search._found
     monkeypatch.setattr(overlaps._Search, "_found", lambda *a: visited.append(1) or found(*a))
-    pairs, least = overlaps.pairs_sharing(links, 1, 20_000)
+    pairs, least = overlaps.pairs_sharing(links, None, 20_000)
     assert (least, pairs.first.tolist()) == (2, works[::2].tolist())
     assert overlaps.strongest_pairs(links, 1_000).shared.tolist() == [2] * 1_000
     assert len(visited) < 20  # all the hub's pairs would fill 450 blocks

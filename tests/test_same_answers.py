@@ -80,6 +80,7 @@ def test_every_analysis_of_vis(real_data):
         *(ask("top"), ask("coverage"), ask("measures", window=3, exclude=other)),
         *(ask("fit", model) for model in ("pam", "ltcm", "hawkes", "ccm")),
         *(ask("stats"), ask("fits"), ask("export"), ask("export", citations=True)),
+        *(ask("export", network=name, top=200) for name in ("cocitation", "coupling")),
         *(ask("pattern", name) for name in PATTERNS),
         *(ask("top", by, until=2012, exclude=hub) for by in ranked),
         *lookups([hub, other]),

@@ -22,6 +22,10 @@ class Pairs(NamedTuple):
     shared: np.ndarray
 
 
+class TooManyPairsError(Exception):
+    pass
+
+
 def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     return csr_array((np.ones(len(rows), np.int32), (rows, columns)), shape=shape)
 
@@ -37,15 +41,17 @@ def strongest_pairs(links: csr_array, limit: int) -> Pairs:
     return search.pairs(best)
 
 
-def pairs_sharing(links: csr_array, least: int, most_pairs: int) -> tuple[Pairs, int]:
+def pairs_sharing(links: csr_array, least: int | None, most_pairs: int) -> tuple[Pairs, int]:
     """Every pair with `least` in common, in order of rows, and that minimum.
 
-    The minimum is raised just as far as it takes to leave no more than `most_pairs`.
+    Without `least`, the minimum is the lowest that leaves no more than `most_pairs`.
     """
-    search, parts, count = _Search(links, least), [np.empty((3, 0), np.int32)], 0
+    search, parts, count = _Search(links, least or 1), [np.empty((3, 0), np.int32)], 0
     for found in search:
         parts.append(found)
         count += found.shape[1]
+        if least and count > most_pairs:
+            raise TooManyPairsError
         while count > most_pairs:
             search.least = min(int(part[2].min()) for part in parts if part.size) + 1
             parts = [part[:, part[2] >= search.least] for part in parts]

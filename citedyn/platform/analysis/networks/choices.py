@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
-from citedyn.platform.stats.overlaps import Pairs, pairs_sharing
+from citedyn.platform.stats.overlaps import Pairs, TooManyPairsError, pairs_sharing
 from citedyn.progress import caveat
 
-DEFAULT_PAIRS = 2_000_000  # about what NetworkX holds in a gigabyte
-MOST_PAIRS = 30_000_000  # finding this many takes about 2 GB
+DEFAULT_PAIRS = 2_000_000  # some 200 MB as GraphML; the Supreme Court's networks fit whole
+MOST_PAIRS = 30_000_000  # finding this many takes about 1.5 GB
 # One team of this size makes 124,750 pairs. Larger ones are consortia that sign as a whole.
 DEFAULT_TEAM = 500
 
@@ -40,9 +40,10 @@ class Choices:
     def refuse(self, what: str, *names: str) -> None:
         """Raise if any of these choices, or without `names` any at all, was made."""
         for name in names or vars(self):
-            if getattr(self, name) != getattr(Choices, name):
+            if (value := getattr(self, name)) != getattr(Choices, name):
+                flag = _flag(name) + (" turned off" if value is False else "")
                 raise CitedynError(
-                    f"{_flag(name)} does not apply to {what}. Leave it out, or choose a --network "
+                    f"{flag} does not apply to {what}. Leave it out, or choose a --network "
                     "that takes it."
                 )
 
@@ -64,12 +65,13 @@ class Choices:
     def pairs(self, links: csr_array) -> tuple[Pairs, int]:
         """The edges among the rows, and their minimum weight."""
         asked = self.min_weight
-        pairs, least = pairs_sharing(links, asked or 1, MOST_PAIRS if asked else DEFAULT_PAIRS)
-        if asked and least > asked:
+        try:
+            pairs, least = pairs_sharing(links, asked, MOST_PAIRS if asked else DEFAULT_PAIRS)
+        except TooManyPairsError:
             raise CitedynError(
                 f"More than {MOST_PAIRS:,} pairs have a weight of {asked} or more. Raise "
-                f"--min-weight to {least}, or narrow the network with --top or --where."
-            )
+                "--min-weight or leave it out, or narrow the network with --top or --where."
+            ) from None
         if not asked and least > 1:
             total = int(strengths(links).sum()) // 2
             caveat(
