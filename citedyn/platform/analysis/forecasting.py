@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,15 +14,17 @@ import pyarrow.compute as pc
 
 from citedyn.arguments import Years, parse_years
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.covariates import covariates_until
+from citedyn.platform.analysis.covariates import read_covariates
+from citedyn.platform.analysis.cutoffs import begun_as_judged_in
 from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.saved_forecasts import SavedForecast
 from citedyn.platform.forecast.record import Record, with_notes
-from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.task import Task, checked_cutoff
 from citedyn.platform.selection import Selection
 from citedyn.progress import caveat
 
 if TYPE_CHECKING:
+    from citedyn.platform.forecast.covariates import Covariates
     from citedyn.platform.models.base import Model
     from citedyn.platform.models.distributions import Predictor
 
@@ -45,7 +47,10 @@ class Outlook:
 
     def __post_init__(self) -> None:
         check_level(self.level)
-        network, reader = self.selection.network, partial(covariates_until, self.selection)
+        if self.until is not None and self.fit is None:
+            cutoff = checked_cutoff(self.selection.network, self.until)
+            self.selection = begun_as_judged_in(self.selection, cutoff)
+        network, reader = self.selection.network, cache(self._covariates)
         self.task = Task.of(network, self.until, self.years, self.seed, self._fit, reader)
         # Every row that some forecaster has: only the default has those of an unfinished year.
         self.past = self.selection.until(self.task.cutoff + bool(self.task.unfinished))
@@ -142,6 +147,9 @@ class Outlook:
 
     def noted(self, frame: pd.DataFrame, record: Record | None = None) -> pd.DataFrame:
         return with_notes(frame, self.notes, record)
+
+    def _covariates(self) -> Covariates:
+        return read_covariates(self.past, None if self.is_latest else self.task.cutoff)
 
     def _fit(self, name: str, cutoff: int) -> Model:
         past = self.selection.until(cutoff)

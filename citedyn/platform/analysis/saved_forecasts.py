@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from citedyn.platform.analysis.covariates import COLUMNS
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.record import Record, with_notes
@@ -28,7 +29,7 @@ class SavedForecast:
 
     @classmethod
     def of(cls, corpus: Corpus, years: int, seed: int) -> Self:
-        return cls(corpus.results, forecast_provenance(corpus.fingerprint, years, seed))
+        return cls(corpus.results, forecast_provenance(corpus, years, seed))
 
     def exists(self, name: str = SAVED_FORECAST) -> bool:
         return self.results.table_provenance(name) == self.provenance
@@ -75,13 +76,17 @@ class SavedForecast:
         return table if table is not None and self.exists(name) else None
 
 
-def forecast_provenance(fingerprint: str, years: int, seed: int) -> Provenance:
-    return Provenance(fingerprint, {"years": years, "seed": seed}, _FORECAST_VERSION)
+def forecast_provenance(
+    corpus: Corpus, years: int, seed: int, covariates: bool = True
+) -> Provenance:
+    """A forecast that was made without `covariates` is shown, but no request reuses it."""
+    settings = {"years": years, "seed": seed, "covariates": covariates}
+    return Provenance(corpus.column_fingerprint(*COLUMNS), settings, _FORECAST_VERSION)
 
 
 def saved_forecast(queries: Queries, id_: str) -> pd.DataFrame | None:
     saved = queries.results.table_provenance(SAVED_FORECAST)
-    if not (saved and saved.holds(queries.fingerprint(), _FORECAST_VERSION)):
+    if not (saved and saved.holds(queries.fingerprint(*COLUMNS), _FORECAST_VERSION)):
         return None
     rows = queries.results.table(SAVED_FORECAST, [id_])
     record = SavedForecast(queries.results, saved).record()

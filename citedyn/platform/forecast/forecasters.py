@@ -56,7 +56,7 @@ def _default(task: Task) -> Predictor:
         return updated(FORECASTERS[FALLBACK](task), task)
     from citedyn.platform.forecast.learned import learn  # LightGBM takes a second to import
 
-    return updated(learn(task), task)
+    return learn(task)
 
 
 def _constant(rates: np.ndarray, horizon: int) -> Predictor:

@@ -9,16 +9,17 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from threadpoolctl import threadpool_limits
 
 from citedyn.platform.forecast.dispersion import Dispersion, Validation
-from citedyn.platform.forecast.features import STANDING, describe
+from citedyn.platform.forecast.features import STANDING
 from citedyn.platform.forecast.regression import Correction, Examples
+from citedyn.platform.forecast.snapshot import MIDDLE, Snapshot
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.timeline import Timeline
+from citedyn.platform.forecast.unfinished import with_seen
 from citedyn.platform.forecast.volumes import AgePeriodModel
 from citedyn.platform.models.distributions import Forecast, NegativeBinomial, Predictor
-from citedyn.platform.models.histories import Histories
 from citedyn.progress import progress
 
 _BAND_ENDS = (1, 3, 7, 15, 31)
@@ -36,6 +37,7 @@ class TrainingWindow(NamedTuple):
     """Publications as they stood at an earlier cutoff, and (B, H) the years that followed."""
 
     origin: int
+    share: float
     features: np.ndarray
     expected: np.ndarray
     actual: np.ndarray
@@ -52,11 +54,10 @@ def earlier_cutoffs(task: Task) -> np.ndarray:
 @threadpool_limits.wrap(limits=1, user_api="blas")  # the products are too small to share
 def learn(task: Task) -> Predictor:
     past, rng = task.past, np.random.default_rng(task.seed)
-    baseline, counts = AgePeriodModel.of(past, task.cutoff, task.horizon), Histories.of(past).counts
-    origins = earlier_cutoffs(task)
+    timeline, origins = Timeline.of(task), earlier_cutoffs(task)
     with progress("Learning from earlier cutoffs", len(origins) + 3) as advance:
         windows = []
-        for window in _windows(task, counts, baseline, origins, rng):
+        for window in _windows(timeline, origins, rng):
             windows.append(window)
             advance(1)
         parts = [part for window in windows for part in _examples(window, task)]
@@ -68,7 +69,7 @@ def learn(task: Task) -> Predictor:
         )
         advance(2)
         validations = [
-            _validation(window, correction, leads, baseline)
+            _validation(window, correction, leads, timeline.baseline)
             for window in windows
             if window.held_out.any()
         ]
@@ -76,20 +77,20 @@ def learn(task: Task) -> Predictor:
         total = Dispersion.learn(
             [Validation(f, m.cumsum(1), a.cumsum(1)) for f, m, a in validations], rng
         )
-        now = describe(past, counts, task.cutoff, baseline)
+        now = timeline.describe(timeline.today())
+    today = timeline.today()  # a fresh one, without the working arrays of the features
 
     def corrected(rows: np.ndarray) -> np.ndarray:
-        mean = baseline.expected_after(past.years[rows], task.cutoff, task.horizon)
-        mean *= np.exp(now[rows, STANDING])[:, None]
+        mean = today.expected(rows, task.horizon) * np.exp(now[rows, STANDING])[:, None]
         return mean * correction.factors(now[rows], leads, task.horizon)
 
     # The corrections say who gets the citations, so they are scaled to add up to the volume.
-    chances = _activity(now, past.years, task.cutoff, baseline)
+    chances = _activity(today, now[:, STANDING])[: past.size]
     chances /= chances.sum()
     sample, repeats = np.unique(rng.choice(past.size, _SCALE_SAMPLE, p=chances), return_counts=True)
     shared_out = (repeats / chances[sample] / _SCALE_SAMPLE) @ corrected(sample)
-    cohorts, sizes = np.unique(past.years, return_counts=True)
-    scale = sizes @ baseline.expected_after(cohorts, task.cutoff, task.horizon) / shared_out
+    _, firsts, sizes = np.unique(past.years, return_index=True, return_counts=True)
+    scale = sizes @ today.expected(firsts, task.horizon) / shared_out
     scale *= yearly.uplift(task.horizon)
 
     def predict(rows: np.ndarray) -> Forecast:
@@ -97,7 +98,8 @@ def learn(task: Task) -> Predictor:
         running = mean.cumsum(axis=1)
         sizes, total_sizes = yearly.sizes(features, mean), total.sizes(features, running)
         total_sizes[:, 0] = sizes[:, 0]
-        return Forecast(NegativeBinomial(mean, sizes), NegativeBinomial(running, total_sizes))
+        to_come = NegativeBinomial(mean, sizes), NegativeBinomial(running, total_sizes)
+        return with_seen(*to_come, today.seen[rows]) if task.unfinished else Forecast(*to_come)
 
     return predict
 
@@ -111,38 +113,35 @@ def _bands(years: int) -> list[tuple[int, int]]:
     return list(pairwise([0, *(end for end in _BAND_ENDS if end < years), years]))
 
 
-def _activity(
-    features: np.ndarray, published: np.ndarray, origin: int, baseline: AgePeriodModel
-) -> np.ndarray:
+def _activity(now: Snapshot, standing: np.ndarray) -> np.ndarray:
     """(N,) sampling weights, nearly in proportion to the citations expected next year."""
-    rate = np.exp(features[:, STANDING]) * baseline.aging[origin - published + 1]
+    rate = np.exp(standing) * now.baseline.aging[np.maximum(now.origin - now.network.years + 1, 1)]
     return rate**_ACTIVITY_POWER
 
 
 def _windows(
-    task: Task,
-    counts: csr_array,
-    baseline: AgePeriodModel,
-    origins: np.ndarray,
-    rng: np.random.Generator,
+    timeline: Timeline, origins: np.ndarray, rng: np.random.Generator
 ) -> Iterator[TrainingWindow]:
-    past = task.past
+    task, past = timeline.task, timeline.task.past
     budget = int(np.clip(past.size // 4, *_EXAMPLES) * task.effort)
     each = budget // sum(len(_bands(_reach(task, origin))) for origin in origins)
     # The same publications are held out at every cutoff, since their futures overlap.
     held_out = rng.permutation(past.size) % _HELD_OUT_ONE_IN == 0
     for origin in origins:
-        features, reach = describe(past, counts, origin, baseline), _reach(task, origin)
-        standing, published = np.exp(features[:, STANDING]), past.years[: len(features)]
+        then, reach = timeline.at(origin), _reach(task, origin)
         # Most publications lie dormant and teach little, so active ones are drawn more often.
-        activity = _activity(features, published, origin, baseline)
-        arrival = rng.exponential(size=len(activity)) / activity
+        arrival = rng.exponential(size=then.network.size) / _activity(
+            then, then.standing[:, MIDDLE]
+        )
         rows = np.sort(np.argpartition(arrival, min(each, len(arrival) - 1))[: each + 1])
-        history = np.pad(counts[rows].toarray(), [(0, 0), (0, task.cutoff - past.last_year)])
-        ages = (origin - published[rows])[:, None] + np.arange(1, reach + 1)
-        expected = standing[rows, None] * baseline.expected_after(published[rows], origin, reach)
+        features, own_rows = timeline.describe(then, rows), then.rows[rows]
+        history = timeline.counts[own_rows].toarray()
+        history = np.pad(history, [(0, 0), (0, task.cutoff - past.last_year)])
+        ages = (origin - past.years[own_rows])[:, None] + np.arange(1, reach + 1)
         actual = np.take_along_axis(history, ages, axis=1)
-        yield TrainingWindow(origin, features[rows], expected, actual, held_out[rows])
+        actual[:, 0] -= then.seen[rows]
+        expected = np.exp(features[:, [STANDING]]) * then.expected(rows, reach)
+        yield TrainingWindow(origin, then.share, features, expected, actual, held_out[own_rows])
 
 
 def _examples(window: TrainingWindow, task: Task) -> Iterator[Examples]:
@@ -162,6 +161,7 @@ def _validation(
     """The forecast for held-out publications, with volume extrapolated as it then would be."""
     features, reach = window.features[window.held_out], window.actual.shape[1]
     ratio = baseline.extrapolation_ratio(window.origin, reach)
+    ratio[0] += (ratio[0] - 1) * window.share / (1 - window.share)  # it all falls on the rest
     mean = window.expected[window.held_out] * correction.factors(features, leads, reach)
     mean *= ratio.clip(1 / _LARGEST_VOLUME_ERROR, _LARGEST_VOLUME_ERROR)
     return Validation(features, mean, window.actual[window.held_out])

@@ -2,6 +2,7 @@
 
 A negative binomial regression does most of the work, and extrapolates smoothly to ages and leads
 that a short history has not shown. Small boosted trees then take up what is not linear.
+They see the covariates only through the regression: given each of them, they did no better.
 """
 
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ from typing import NamedTuple, Self
 import lightgbm
 import numpy as np
 
-from citedyn.platform.forecast.features import AGE, RECENT_CITATIONS
+from citedyn.platform.forecast.features import AGE, CITATION_FEATURES, RECENT_CITATIONS
 
 # With so small a size, the loss is nearly one of logarithms, and hubs do not dominate it.
 _SIZE = 3.0
@@ -75,7 +76,7 @@ class Correction:
             "objective": lambda boosted, _: derivatives(linear + boosted),
             "seed": seed % 2**31,
         }
-        data = lightgbm.Dataset(np.column_stack([features, lead, linear]), citations)
+        data = lightgbm.Dataset(_for_trees(features, lead, linear), citations)
         return cls(beta.reshape(-1, plain.shape[1]), lightgbm.train(settings, data, _TREES))
 
     def factors(self, features: np.ndarray, leads: np.ndarray, horizon: int) -> np.ndarray:
@@ -84,11 +85,15 @@ class Correction:
         for value in leads:
             lead = np.full(len(features), value, dtype=np.float32)
             linear = (effects * _moderators(features, lead)).sum(axis=1)
-            boosted = self.trees.predict(np.column_stack([features, lead, linear]), num_threads=1)
+            boosted = self.trees.predict(_for_trees(features, lead, linear), num_threads=1)
             corrections.append(linear + np.asarray(boosted))
         years = np.log(np.arange(1, horizon + 1))
         shares = [np.interp(years, np.log(leads), knot) for knot in np.eye(len(leads))]
         return _factor(np.column_stack(corrections) @ shares)
+
+
+def _for_trees(features: np.ndarray, lead: np.ndarray, linear: np.ndarray) -> np.ndarray:
+    return np.column_stack([features[:, :CITATION_FEATURES], lead, linear])
 
 
 def _factor(correction: np.ndarray) -> np.ndarray:

@@ -22,8 +22,8 @@ _TRICKLE_ONE_IN = 1000
 
 # Gives the model of that name, fitted to nothing after that year.
 Fitter = Callable[[str, int], "Model"]
-# Gives what the corpus has beside its citations, as it stood at the end of that year.
-CovariateReader = Callable[[int], "Covariates"]
+# Gives what the corpus has beside its citations, for the rows of a task and perhaps later ones.
+CovariateReader = Callable[[], "Covariates"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ class Task:
         return task
 
     def earlier(self, cutoff: int, horizon: int) -> Task:
-        """The task of an earlier cutoff, which sees nothing after it."""
+        """The task of an earlier cutoff. It shares this one's merged names and outside works."""
         return Task.of(self.past, cutoff, horizon, self.seed, self.fitter, self.reader)
 
     @property

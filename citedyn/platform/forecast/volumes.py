@@ -96,11 +96,10 @@ class AgePeriodModel:
         years = origin + np.arange(1, horizon + 1)
         return self.aging[years - published[:, None]] * self.intensity[years - self.first_year]
 
-    def expected_until(self, origin: int, memory: float) -> np.ndarray:
-        """For each cohort, the average citations up to `origin`, weighted by memory ** lag."""
-        span = origin - self.first_year + 1
-        weighted = self.intensity[:span] * memory ** np.arange(span)[::-1]
-        return np.correlate(weighted, self.aging[:span], "full")[span - 1 :]
+    def expected_so_far(self, weights: np.ndarray) -> np.ndarray:
+        """For each cohort, the average citations of the first years, which have these weights."""
+        span = len(weights)
+        return np.correlate(self.intensity[:span] * weights, self.aging[:span], "full")[span - 1 :]
 
     def extrapolation_ratio(self, origin: int, horizon: int) -> np.ndarray:
         """(H,) the intensity as extrapolated from an earlier year, over what it turned out."""

@@ -114,7 +114,7 @@ def _adopt_forecast(stored: StoredCorpus, corpus: Corpus) -> None:
     ids = corpus.ids.take(past.positions).sort()
     has_same_ids = table["id"].combine_chunks()[:: origin["years"]].equals(ids)
     if past.network.fingerprint == origin["graph"] and has_same_ids:
-        provenance = forecast_provenance(corpus.fingerprint, origin["years"], origin["seed"])
+        provenance = forecast_provenance(corpus, origin["years"], origin["seed"], covariates=False)
         results.keep_whole_table(SAVED_FORECAST, replace(provenance, version=_VERSION), table)
 
 
