@@ -19,6 +19,7 @@ RUNS = {
     "ltcm": [[]],
     "simulation": [[], ["--publications", "2000000"], ["--agreement", "--runs", "2"]],
     "forecasting": [["accuracy", "speed"]],
+    "covariates": [[], ["scale"]],
     "tracing": [[]],
 }
 

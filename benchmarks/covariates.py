@@ -90,7 +90,7 @@ def show(rows: pd.DataFrame, *groupings: list[str]) -> None:
 
 def accuracy(cutoffs: Cutoffs = SCORED) -> None:
     parts = []
-    for name, until, years in ((name, *each) for name in cutoffs for each in cutoffs[name]):
+    for name, until, years in ((key, *each) for key in cutoffs for each in cutoffs[key]):
         outlook = Outlook(selection_of(name), until, years)
         task, came = outlook.task, new_citations(outlook.selection.network, until, years).sum(1)
         before, after = learn(replace(task, reader=None)), learn(task)
@@ -125,7 +125,7 @@ def cut_in(name: str, year: int, share: float) -> tuple[Task, np.ndarray]:
 def unfinished(share: float = SHARE) -> None:
     """Beside the forecast that ignores the year; for its own publications, last year's median."""
     parts = []
-    for name, year in ((name, year) for name in CUT_SHORT for year in CUT_SHORT[name]):
+    for name, year in ((key, each) for key in CUT_SHORT for each in CUT_SHORT[key]):
         (task, whole_rows), whole = cut_in(name, year, share), selection_of(name).network
         lead = whole.citation_years - year
         came = [
