@@ -20,6 +20,9 @@ from .api.fitting import fits as fits
 from .api.forecasting import forecast as forecast
 from .api.forecasting import prospects as prospects
 from .api.forecasting import saved_forecast as saved_forecast
+from .api.groups import group as group
+from .api.groups import groups as groups
+from .api.groups import thesaurus as thesaurus
 from .api.impact import breakthroughs as breakthroughs
 from .api.impact import impact_factor as impact_factor
 from .api.impact import same_fitness as same_fitness

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 import numpy as np
 
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.queries.arrays import ArrayQueries, meeting
+from citedyn.platform.analysis.listing import meeting
+from citedyn.platform.analysis.queries.arrays import ArrayQueries
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.conditions import Where, parse_conditions
 from citedyn.platform.corpus import Corpus
@@ -17,9 +18,11 @@ from citedyn.platform.corpus import Corpus
 CorpusOrName = Corpus | str
 
 
-def queries_of(corpus: CorpusOrName, where: Where = None) -> Queries:
+def queries_of(corpus: CorpusOrName, where: Where = None, self_citations: bool = True) -> Queries:
     """A stored corpus answers in Cypher, unless conditions call for its columns."""
     conditions = parse_conditions(where)
+    if not self_citations:
+        corpus = corpus_of(corpus).without_self_citations()
     if isinstance(corpus, Corpus):
         return ArrayQueries(corpus, conditions)
     from citedyn.platform.graph.catalog import find_corpus
@@ -29,8 +32,8 @@ def queries_of(corpus: CorpusOrName, where: Where = None) -> Queries:
     return ArrayQueries(stored.corpus, conditions) if conditions else stored
 
 
-def corpus_of(corpus: CorpusOrName) -> Corpus:
-    return queries_of(corpus).corpus
+def corpus_of(corpus: CorpusOrName, self_citations: bool = True) -> Corpus:
+    return queries_of(corpus, self_citations=self_citations).corpus
 
 
 def listed_in(corpus: Corpus, where: Where) -> np.ndarray:

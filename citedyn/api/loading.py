@@ -117,10 +117,12 @@ def load(
         outcome |= add_to(corpus, lambda base: stager(base=base), stated, year)
     else:
         from citedyn.platform.graph.ingest import new_corpus
+        from citedyn.platform.graph.transfer import store_groups
 
         reserved = new_corpus(corpus, system=outcome["system"], origin=format, replace=replace)
         with reserved as save, staging as staged:
-            outcome |= save(staged, stated, year)
+            outcome |= save(staged, stated, year, {})
+            store_groups(corpus, staged)
     return outcome | {"seconds": time.perf_counter() - started}
 
 

@@ -77,14 +77,16 @@ def top(
     until: int | None = None,
     where: Where = None,
     exclude: Names = None,
+    self_citations: bool = True,
     limit: int = 20,
 ) -> pd.DataFrame:
     """The publications with the highest value of a property, or of a column of your own.
 
     `where` narrows this and any other list: "venue=Nature", ["year>=2000", "open=true"], or
     {"venue": ["Nature", "Science"]}. Disruption is ranked among works with enough evidence.
+    Without `self_citations`, the property is computed anew without them.
     """
-    queries = queries_of(corpus, where)
+    queries = queries_of(corpus, where, self_citations)
     return lists.ranking(queries, by, Period(since, until), as_names(exclude), limit)
 
 

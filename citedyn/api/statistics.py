@@ -22,9 +22,13 @@ def measures(
     window: int = DEFAULT_WINDOW,
     exclude: Names = None,
     where: Where = None,
+    self_citations: bool = True,
 ) -> pd.DataFrame:
-    """A row for each publication, with every measure that `stats` gives. Nothing is published."""
-    whole = corpus_of(corpus)
+    """A row for each publication, with every measure that `stats` gives. Nothing is published.
+
+    Without `self_citations`, those between works that share an author count in no measure.
+    """
+    whole = corpus_of(corpus, self_citations)
     listed = listed_in(whole, where)
     measuring = Measuring(Selection.of(whole, exclude), partial(find_structure, whole), window)
     return measure_table(measuring)[listed].reset_index(drop=True)
@@ -50,4 +54,5 @@ def stats(
     started = time.perf_counter()
     with publishing(corpus) as queries:
         summary = publish_statistics(queries, window, exclude)
+        queries.publish_groups()
     return summary | {"seconds": time.perf_counter() - started}

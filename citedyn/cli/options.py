@@ -31,6 +31,10 @@ Where = Annotated[
         help="List only works with this value; also != < <= > >=. Repeatable.",
     ),
 ]
+NoSelfCitations = Annotated[
+    bool,
+    Option("--no-self-citations", help="Count no citation between works that share an author."),
+]
 CoveredFrom = Annotated[
     int | None, Option(metavar="YEAR", help="The first year covered. Earlier works are strays.")
 ]

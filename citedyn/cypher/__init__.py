@@ -3,7 +3,8 @@
 A file selects a corpus's nodes with `(p:Publication {corpus: $corpus})`. citedyn runs it with the
 corpus's own label in that place, which is faster and cannot match anyone else's nodes. Schema
 commands take no parameters, so they name that label as `CorpusLabel`. Its outside works are
-selected in the same way, by `OutsideWork` and `OutsideLabel`.
+selected in the same way, by `OutsideWork` and `OutsideLabel`. A query of groups is bound to the
+label that one kind has in one corpus, and `$($label)` or `GroupLabel` is then that kind's.
 """
 
 import re
@@ -17,6 +18,11 @@ _MEMBER = re.compile(r":((?:Publication|OutsideWork|\|)+) \{corpus: \$corpus(?:\
 def outside_label(label: str) -> str:
     """Of a corpus's outside works, given that of its publications."""
     return label.replace("Corpus_", "Outside_")
+
+
+def group_label(label: str, kind: str) -> str:
+    """Of a corpus's groups of a kind such as Author, given that of its publications."""
+    return label.replace("Corpus_", f"{kind}_")
 
 
 @cache
@@ -33,5 +39,7 @@ def cypher(name: str, label: str | None = None) -> str:
         return f":{kinds} {{" if found[2] else f":{kinds}"
 
     text = _MEMBER.sub(bind, text).replace("OutsideLabel", outside_label(label))
+    text = text.replace(":$($label) {corpus: $corpus})", ":CorpusLabel)")
+    text = re.sub(r"\$\(\$label\)|GroupLabel", label.partition("_")[0], text)
     # Later versions of the language deprecate id() and the vector procedures.
     return "CYPHER 5\n" + text.replace("CorpusLabel", label)

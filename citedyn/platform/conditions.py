@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -11,7 +11,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
-from citedyn.platform.corpus import Corpus
 
 # "venue=Nature", ["year>=2000", "open=true"], or {"venue": ["Nature", "Science"]}.
 Where = str | Iterable[str] | Mapping[str, Any] | None
@@ -19,7 +18,6 @@ Where = str | Iterable[str] | Mapping[str, Any] | None
 _ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
 _FORM = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ZONE = re.compile(r":\d\d(\.\d+)?(Z|[-+]\d\d(:?\d\d)?)$")
-_SINGULARS = {"author": "authors"}
 
 
 class Condition(NamedTuple):
@@ -34,7 +32,7 @@ def parse_conditions(where: Where) -> list[Condition]:
         if empty := [name for name, values in choices.items() if not values]:
             raise CitedynError(f"The list of values for {empty[0]} in --where is empty. Give one.")
         pairs = [(name, value) for name, values in choices.items() for value in values]
-        return [Condition(_SINGULARS.get(name, name), "=", value) for name, value in pairs]
+        return [Condition(name, "=", value) for name, value in pairs]
     conditions = []
     for text in [where] if isinstance(where, str) else where or ():
         parts = _FORM.fullmatch(text)
@@ -43,20 +41,21 @@ def parse_conditions(where: Where) -> list[Condition]:
                 f"Cannot read the condition {text!r}. Give --where as COLUMN=VALUE, "
                 "or with one of != < <= > >=."
             )
-        name, operator = _SINGULARS.get(parts[1], parts[1]), parts[2].replace("==", "=")
+        name, operator = parts[1], parts[2].replace("==", "=")
         conditions.append(Condition(name, operator, parts[3] or None))
     return conditions
 
 
-def matching(corpus: Corpus, conditions: Iterable[Condition]) -> np.ndarray:
+def matching(
+    size: int, conditions: Iterable[Condition], meets: Callable[[Condition], np.ndarray]
+) -> np.ndarray:
     """(N,) who meets all conditions. Several values for one column's `=` are alternatives."""
     alternatives = defaultdict(list)
     for number, condition in enumerate(conditions):
         alternatives[condition.column if condition.operator == "=" else number].append(condition)
-    met = np.ones(len(corpus), dtype=bool)
+    met = np.ones(size, dtype=bool)
     for group in alternatives.values():
-        column = corpus.column(group[0].column)
-        met &= reduce(np.logical_or, (_meets(column, condition) for condition in group))
+        met &= reduce(np.logical_or, map(meets, group))
     return met
 
 
@@ -66,16 +65,16 @@ def _several(values: Any) -> list[Any]:
     )
 
 
-def _meets(column: pa.Array, condition: Condition) -> np.ndarray:
+def column_meets(column: pa.Array, condition: Condition) -> np.ndarray:
     """Text is equal in any case, a list if any item is, and no value at all to an empty one."""
-    if condition.operator == "!=":
-        return ~_meets(column, condition._replace(operator="="))
     if condition.value is None and condition.operator == "=":
         is_list = pa.types.is_nested(column.type)
         empty = pc.equal(pc.list_value_length(column), 0) if is_list else column.is_null()
         return np.asarray(empty.fill_null(True))
     if pa.types.is_nested(column.type):
-        owners = pc.list_parent_indices(column).to_numpy()[_meets(column.flatten(), condition)]
+        owners = pc.list_parent_indices(column).to_numpy()[
+            column_meets(column.flatten(), condition)
+        ]
         return np.bincount(owners, minlength=len(column)) > 0
     column, value = _comparable(column, condition)
     compare = _ORDERINGS.get(condition.operator, pc.equal)

@@ -116,6 +116,15 @@ class Corpus:
 
         return networkx_of(self, network, where, choices)
 
+    def with_thesaurus(self, corrections: Any) -> Corpus:
+        """A new Corpus whose names of authors, venues and other groups are corrected.
+
+        `corrections` is a file with the columns `label` and `replace by`, or a mapping.
+        """
+        from citedyn.platform.analysis.correcting import with_thesaurus
+
+        return with_thesaurus(self, corrections)
+
     def without_self_citations(self) -> Corpus:
         """A new Corpus without the citations between works that share an author.
 

@@ -21,6 +21,8 @@ _OF_ADDITIONS = (
     "citations_added",
     "linked_earlier_references",
 )
+# Elsewhere, self-citations are those of an author.
+_WORDINGS = {"self_citations": "works that cite themselves"}
 
 
 def _slice(help: str, metavar: str = "NAME") -> Any:
@@ -177,7 +179,8 @@ def show_report(report: dict[str, Any], verb: str, brief: bool = False) -> None:
             for row in [f" row {example['row']}" if example["row"] else ""]
         )
         examples = "; ".join(places)
-        lines[name.replace("_", " ")] = f"{count:,}" + (f"  ({examples})" if examples else "")
+        wording = _WORDINGS.get(name, name.replace("_", " "))
+        lines[wording] = f"{count:,}" + (f"  ({examples})" if examples else "")
     if "disk_bytes" in report:
         needed, free = decimal(report["disk_bytes"]), decimal(report["free_bytes"])
         lines["disk needed"] = f"about {needed}, of {free} free"

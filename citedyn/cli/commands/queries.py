@@ -8,8 +8,19 @@ import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId, Where
+from citedyn.cli.commands.groups import show_group
+from citedyn.cli.options import (
+    AsJson,
+    CorpusName,
+    Exclude,
+    Limit,
+    NoSelfCitations,
+    Out,
+    PublicationId,
+    Where,
+)
 from citedyn.cli.output import emit, emit_record, plain, print_json, print_notes, print_table
+from citedyn.errors import NotFoundError
 from citedyn.progress import notify
 
 app = typer.Typer()
@@ -19,9 +30,26 @@ UpTo = Annotated[int | None, Option(metavar="YEAR", help="Only works of this yea
 
 
 @app.command(rich_help_panel="Explore")
-def show(corpus: CorpusName, id: PublicationId, as_json: AsJson = False) -> None:
-    """Show a publication: its statistics, fitted values, citation history and forecast."""
-    (record,) = plain(citedyn.show(corpus, id))
+def show(
+    corpus: CorpusName,
+    id: Annotated[str, Argument(metavar="ID", help="A publication's id, or a group's id or name.")],
+    by: Annotated[
+        str | None, Option(help="Show a group of this kind: author, venue, topic, a column, ...")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a publication's statistics, history and forecast, or a group's works and career."""
+    if by:
+        show_group(citedyn.group(corpus, id, by), as_json)
+        return
+    try:
+        (record,) = plain(citedyn.show(corpus, id))
+    except NotFoundError as no_publication:
+        try:
+            show_group(citedyn.group(corpus, id), as_json)
+        except NotFoundError:
+            raise no_publication from None
+        return
     if record.get("outside") is True and "references" not in record:
         emit_record(record, as_json)
         return
@@ -110,6 +138,7 @@ def top(
     since: Since = None,
     until: UpTo = None,
     exclude: Exclude = None,
+    no_self_citations: NoSelfCitations = False,
     where: Where = None,
     limit: Limit = 20,
     as_json: AsJson = False,
@@ -117,7 +146,14 @@ def top(
 ) -> None:
     """Rank publications by a statistic, a fitted value or a column of your own."""
     ranked = citedyn.top(
-        corpus, by, since=since, until=until, where=where, exclude=exclude, limit=limit
+        corpus,
+        by,
+        since=since,
+        until=until,
+        where=where,
+        exclude=exclude,
+        self_citations=not no_self_citations,
+        limit=limit,
     )
     emit(ranked, as_json, out)
 

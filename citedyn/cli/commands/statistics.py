@@ -6,7 +6,7 @@ import typer
 
 import citedyn
 from citedyn.cli.commands.patterns import with_named_wakers
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Out, Where
+from citedyn.cli.options import AsJson, CorpusName, Exclude, NoSelfCitations, Out, Where
 from citedyn.cli.output import emit, emit_record, print_json, print_table
 
 app = typer.Typer()
@@ -48,11 +48,15 @@ def measures(
     window: Window = 5,
     where: Where = None,
     exclude: Exclude = None,
+    no_self_citations: NoSelfCitations = False,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """Give every publication's statistics as a table, and write nothing to the graph."""
-    emit(citedyn.measures(corpus, window=window, where=where, exclude=exclude), as_json, out)
+    table = citedyn.measures(
+        corpus, window=window, where=where, exclude=exclude, self_citations=not no_self_citations
+    )
+    emit(table, as_json, out)
 
 
 def _findings(result: dict[str, Any]) -> dict[str, str | None]:

@@ -15,7 +15,7 @@ from citedyn.platform.groups.kinds import KINDS, TOPIC, find_groups, find_mentio
 from citedyn.platform.groups.spellings import by_value, folded
 from citedyn.platform.groups.thesaurus import corrected
 from citedyn.platform.groups.topic_names import name_topics
-from citedyn.platform.groups.topics import as_topic_id
+from citedyn.platform.groups.topics import as_topic_id, is_topic_id
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.measures.base import Measuring
 from citedyn.platform.stats.measures.structure import find_structure
@@ -47,6 +47,11 @@ def groups_of(corpus: Corpus, by: str) -> Groups:
 
 def unnamed_topics(corpus: Corpus) -> Groups:
     """With their ids for names, which spares reading the titles."""
+    if not (corpus.results.on_demand or TOPIC in corpus.results.finished):
+        caveat(
+            f"{corpus.title} has no stored topics that are up to date, so they were found just "
+            "now. To give them ids that last, run `citedyn stats`."
+        )
     return Groups.of(by_value(topic_column(corpus)))
 
 
@@ -55,12 +60,14 @@ def topic_column(corpus: Corpus) -> pa.Array:
     if corpus.results.on_demand or TOPIC in corpus.results.finished:
         require(corpus, TOPIC)
         return corpus.column(TOPIC)
-    caveat(
-        f"{corpus.title} has no stored topics that are up to date, so they were found just now. "
-        "To give them ids that last, run `citedyn stats`."
-    )
     measuring = Measuring(Selection.of(corpus), partial(find_structure, corpus))
     return corpus.remembered("unpublished topics", lambda: measuring.topics)
+
+
+def in_groups_called(corpus: Corpus, by: str, text: str) -> np.ndarray:
+    """(N,) who is in a group of this id or name."""
+    groups, found = groups_called(corpus, by, text)
+    return np.bincount(groups.publication[np.isin(groups.group, found)], minlength=len(corpus)) > 0
 
 
 def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarray]:
@@ -71,12 +78,10 @@ def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarra
     kind = kind_of(corpus, by)
     groups, text = groups_of(corpus, by), str(text).strip()
     id_ = (kind == TOPIC and as_topic_id(text)) or text
-    found, plain = _where(pc.equal(groups.ids, id_)), folded(pa.array([text]))[0]
-    # An id that is only a spelling does not set its group apart from namesakes.
-    if len(found) and not pc.equal(folded(groups.names.take(found)), plain)[0].as_py():
+    if len(found := _where(pc.equal(groups.ids, id_))) or not text:
         return groups, found
-    names = folded(groups.names)
-    found = np.union1d(found, _where(pc.equal(names, plain)))
+    names, plain = folded(groups.names), folded(pa.array([text]))[0]
+    found = _where(pc.equal(names, plain))
     if len(found) or kind is None:
         return groups, found
     if kind == TOPIC:
@@ -89,9 +94,10 @@ def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarra
 
 
 def _named_topics(corpus: Corpus) -> Groups:
-    topics = unnamed_topics(corpus)
-    names = name_topics(corpus, topics).to_pylist()
-    renamed = {as_topic_id(old): new for old, new in corpus.thesaurus.items() if old[0] in "Tt"}
+    topics, known = unnamed_topics(corpus), corpus.results.current("topics")
+    key = f"topic names {known and known.made_at}"
+    names = corpus.remembered(key, lambda: name_topics(corpus, topics)).to_pylist()
+    renamed = {old.upper(): new for old, new in corpus.thesaurus.items() if is_topic_id(old)}
     pairs = zip(topics.ids.to_pylist(), names, strict=True)
     return replace(topics, names=pa.array([renamed.get(i) or n for i, n in pairs], pa.string()))
 

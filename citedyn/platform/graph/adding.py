@@ -16,6 +16,7 @@ from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated, decide_coverage
 from citedyn.platform.graph.catalog import index_outside_works
 from citedyn.platform.graph.edits import recheck
+from citedyn.platform.graph.group_nodes import publish_group_nodes
 from citedyn.platform.graph.ingest import (
     NODE_BATCH,
     column_types,
@@ -27,6 +28,7 @@ from citedyn.platform.graph.outside_works import update_outside
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.stored_metadata import loaded_columns, unresolved_file
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
+from citedyn.platform.graph.transfer import MOST_READ_AT_ONCE
 from citedyn.platform.metadata import STANDARD, UNDATED
 from citedyn.platform.network import pair
 from citedyn.platform.staged import SOURCES, SYSTEM_LABELS, Base, Staged
@@ -42,8 +44,10 @@ def add_to(
     with held(name) as queries:
         with stage(_base_of(queries)) as staged:
             counts = _merge(queries, staged, stated, year)
-        facts = recheck(queries.stored.reread(), queries.results.finished).facts()
-    return {**staged.report, "system": queries.corpus.system, **counts, **facts}
+        pulled = recheck(stored := queries.stored.reread(), queries.results.finished)
+        if len(pulled.corpus) <= MOST_READ_AT_ONCE:
+            publish_group_nodes(stored, pulled)
+    return {**staged.report, "system": queries.corpus.system, **counts, **pulled.check.facts()}
 
 
 def _base_of(queries: CypherQueries) -> Base:

@@ -10,10 +10,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from citedyn.cypher import cypher
 from citedyn.errors import CitedynError, NotFoundError
 from citedyn.platform.graph.locks import is_locked, lock
 from citedyn.platform.graph.store import Store, connect
 from citedyn.platform.graph.stored import StoredCorpus, all_corpora
+from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.staged import SYSTEM_LABELS
 from citedyn.progress import notify, progress
 
@@ -77,8 +79,8 @@ def settle(store: Store, name: str, announce: bool = False) -> None:
     incoming = [corpus for corpus in versions if corpus.record["state"] == "publishing"]
     outgoing = [corpus for corpus in versions if corpus not in incoming]
     for corpus in outgoing:
-        corpus.run("store/hide")
-        corpus.outside.run("store/hide")
+        for part in _parts(corpus):
+            part.run("store/hide")
     for corpus in incoming:
         _publish(corpus)
     for corpus in outgoing:
@@ -89,6 +91,13 @@ def index_outside_works(corpus: StoredCorpus) -> None:
     corpus.run("store/shared_outside_index")
     corpus.outside.run("store/id_index")
     corpus.await_index(f"citedyn_{corpus.outside.label}_id")
+
+
+def _parts(corpus: StoredCorpus) -> list[StoredCorpus]:
+    """One for each label of the corpus's own that any node has."""
+    parts = [corpus, corpus.outside, *(corpus.of_kind(node.label) for node in NODES.values())]
+    known = {row["label"] for row in corpus.store.rows(cypher("store/labels"))}
+    return [part for part in parts if part.label in known]
 
 
 def _publish(corpus: StoredCorpus) -> None:
@@ -112,8 +121,8 @@ def _erase(corpus: StoredCorpus) -> None:
         for kind in ("id", "search", "vector"):
             corpus.run("store/drop_index", index=f"citedyn_{corpus.label}_{kind}")
         corpus.run("store/drop_index", index=f"citedyn_{corpus.outside.label}_id")
-        corpus.run("store/erase_links")
-        corpus.outside.run("store/erase")
-        corpus.run("store/erase")
+        for query in ("store/erase_links", "store/erase"):
+            for part in _parts(corpus):
+                part.run(query)
         shutil.rmtree(corpus.folder, ignore_errors=True)
         corpus.write("store/forget")

@@ -1,23 +1,31 @@
-"""Changes to stored corpora that can put results out of date: users' Cypher, and stated years."""
+"""Changes to stored corpora that can put results out of date: Cypher, years and names."""
 
+import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.schema import DERIVED
+from citedyn.platform.analysis.measuring import publish_measures
+from citedyn.platform.analysis.schema import DERIVED, NODE_METHODS
 from citedyn.platform.coverage import Stated, decide_coverage
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.free_query import run_free_query
-from citedyn.platform.graph.freshness import Check, refresh
+from citedyn.platform.graph.freshness import Pulled, refresh
+from citedyn.platform.graph.group_nodes import publish_group_nodes
 from citedyn.platform.graph.locks import lock
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import UNDATED
-from citedyn.platform.results import COMPLETE
+from citedyn.platform.results import COMPLETE, Result
+from citedyn.platform.selection import Selection
+from citedyn.platform.stats.measures import MEASURES
+from citedyn.platform.stats.measures.base import Measuring
 from citedyn.progress import caveat
 
 _ROWS_LOOKED_AT = 1000  # for whole nodes, which bring every property with them
@@ -29,10 +37,11 @@ def read_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataFr
     rows = run_free_query(store, text, parameters, write=False)
     words = {*re.findall(r"[.'\"]`?(\w+)", text), *map(str, parameters.values())}
     named = words.union(*map(_keys, rows.head(_ROWS_LOOKED_AT).to_numpy().flat)) & {*DERIVED}
+    named |= {node.label for node in NODES.values()} & {*re.findall(r":\s*`?(\w+)", text)}
     chosen = [c for c in corpora if c.name in (*parameters.values(), *re.split("['\"]", text))]
     for stored in (chosen or corpora) if named else ():
         results = CypherQueries(stored).results.published.values()
-        stale = named & {name for r in results if r.state != COMPLETE for name in r.properties}
+        stale = named & {name for r in results if r.state != COMPLETE for name in _written_by(r)}
         if stale:
             caveat(f"In {stored.name}, these are out of date: {', '.join(sorted(stale))}.")
     return rows
@@ -61,18 +70,40 @@ def state_years(name: str, stated: Stated, forget_earlier: bool) -> None:
         recheck(queries.stored.reread(), queries.results.finished)
 
 
-def recheck(stored: StoredCorpus, finished: list[str]) -> Check:
+def keep_thesaurus(name: str, thesaurus: Mapping[str, str]) -> None:
+    """What rests on names is brought up to date at once."""
+    with held(name) as queries:
+        current = {method: queries.results.current(method) for method in MEASURES}
+        queries.results.record(thesaurus=json.dumps(thesaurus) if thesaurus else None)
+        pulled = refresh(stored := queries.stored.reread())
+        for method, result in current.items():
+            if result and not pulled.results.current(method):
+                selection = Selection.of(pulled.corpus, result.excluded)
+                structure = CypherQueries(stored, pulled).structure
+                publish_measures(Measuring(selection, structure), [method])
+        publish_group_nodes(stored, pulled)
+
+
+def recheck(stored: StoredCorpus, finished: list[str]) -> Pulled:
     """Refresh a corpus after a change, and say so if `finished` properties no longer hold."""
     pulled = refresh(stored)
     if set(finished) - set(pulled.results.finished):
-        caveat(f"{stored.name} has changed, so its stats, fits and forecast must be run again.")
-    return pulled.check
+        is_same_graph = pulled.check.fingerprint == stored.record.get("fingerprint")
+        steps = "stats" if is_same_graph else "stats, fits and forecast"
+        caveat(f"{stored.name} has changed, so its {steps} must be run again.")
+    return pulled
 
 
 def _check_edited(store: Store, marks: dict[str, str]) -> None:
     for stored in list_corpora(store):
         if marks.get(stored.label, stored.mark) != stored.mark:
             recheck(stored, stored.record["finished"])
+
+
+def _written_by(result: Result) -> list[str]:
+    """Its properties, or the label of its nodes."""
+    labels = [NODES[kind].label for kind, method in NODE_METHODS.items() if method == result.method]
+    return [*result.properties, *labels]
 
 
 def _keys(value: Any) -> set[str]:

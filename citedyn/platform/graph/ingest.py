@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -41,8 +41,8 @@ _EDGE_BATCH = 25_000
 _LEAST_BYTES_PER_NODE = 120
 _LEAST_BYTES_PER_EDGE = 34
 
-# Stores a staged corpus, given what was stated of its years and when it was read.
-Saver = Callable[[Staged, Stated, int | None], dict[str, Any]]
+# Stores a staged corpus, given what was stated of its years, when it was read, and its thesaurus.
+Saver = Callable[[Staged, Stated, int | None, Mapping[str, str]], dict[str, Any]]
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def new_corpus(
                 f"The corpus {name} exists already. Choose another name, or give --replace."
             )
         naming = {"name": name, "system": system, "origin": origin}
-        yield lambda staged, *years: _save(store, staged, naming | _describe(staged, *years))
+        yield lambda staged, *facts: _save(store, staged, naming | _describe(staged, *facts))
 
 
 def create_publications(corpus: StoredCorpus, batch: pa.RecordBatch) -> np.ndarray:
@@ -91,7 +91,9 @@ def column_types(schema: pa.Schema) -> dict[str, str]:
     return {f.name: cypher_type(f.type) for f in schema if f.name not in PUBLICATIONS.names}
 
 
-def _describe(staged: Staged, stated: Stated, read_in: int | None) -> dict[str, Any]:
+def _describe(
+    staged: Staged, stated: Stated, read_in: int | None, thesaurus: Mapping[str, str]
+) -> dict[str, Any]:
     """The properties of the `Corpus` node."""
     label, coverage = f"Corpus_{secrets.token_hex(6)}", staged_coverage(staged, stated, read_in)
     return {
@@ -107,6 +109,7 @@ def _describe(staged: Staged, stated: Stated, read_in: int | None) -> dict[str, 
         **coverage.facts(),
         **stated._asdict(),
         "read_in": read_in,
+        "thesaurus": json.dumps(thesaurus) if thesaurus else None,
         "report": json.dumps(covered_report(staged, coverage)),
         "columns": json.dumps(column_types(parquet.read_schema(staged.publications))),
         "unresolved_file": staged.unresolved and f"{UNRESOLVED_PREFIX}first.parquet",

@@ -10,20 +10,28 @@ import pandas as pd
 
 from citedyn.platform.analysis.availability import unknown_column
 from citedyn.platform.analysis.queries.arrays import ArrayQueries
-from citedyn.platform.analysis.queries.base import Period, Queries, search_words, without_place
+from citedyn.platform.analysis.queries.base import (
+    GroupWorks,
+    Period,
+    Queries,
+    search_words,
+    without_place,
+)
 from citedyn.platform.analysis.queries.source_graph import components
 from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING, PLACED, missing_step
 from citedyn.platform.corpus import Corpus, unknown_id
 from citedyn.platform.coverage import Coverage
 from citedyn.platform.frames import to_frame
-from citedyn.platform.graph import freshness
+from citedyn.platform.graph import freshness, group_queries
 from citedyn.platform.graph.catalog import hold_corpus
 from citedyn.platform.graph.free_query import plain
 from citedyn.platform.graph.gds import gds_components, gds_structure
+from citedyn.platform.graph.group_nodes import publish_group_nodes
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_metadata import OUR_PROPERTIES, loaded_columns, own_columns
 from citedyn.platform.graph.stored_results import StoredResults, decode_results
+from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import STANDARD
 from citedyn.platform.stats.measures.base import Structure
 from citedyn.platform.stats.source_graph import HUBS, surest_origin
@@ -197,6 +205,23 @@ class CypherQueries(Queries):
                 [{"graph": name, **self._components(origin)} for name, origin in graphs.items()]
             ),
         }
+
+    def publish_groups(self) -> None:
+        publish_group_nodes(self.stored, self.pulled)
+
+    def stored_groups(
+        self, by: str, sort: str, least: int, limit: int | None
+    ) -> pd.DataFrame | None:
+        if sort == "name" or by not in group_queries.measured_kinds(self.stored, self.results):
+            return None
+        return group_queries.ranked(self.stored, by, sort, least, limit)
+
+    def stored_group(self, by: str, text: str) -> GroupWorks | None:
+        is_measured = by in group_queries.measured_kinds(self.stored, self.results)
+        return group_queries.group_works(self.stored, by, text) if is_measured else None
+
+    def kind_called(self, text: str) -> str | None:
+        return next((kind for kind in NODES if group_queries.called(self.stored, kind, text)), None)
 
     def structure(self) -> Structure:
         if not self.stored.store.gds_version:

@@ -10,7 +10,7 @@ from typing import Any, Self
 import pandas as pd
 from neo4j import Record, Transaction
 
-from citedyn.cypher import cypher, outside_label
+from citedyn.cypher import cypher, group_label, outside_label
 from citedyn.errors import CitedynError
 from citedyn.platform.coverage import Stated
 from citedyn.platform.graph.formats import STORE_FORMAT
@@ -44,6 +44,10 @@ class StoredCorpus:
     def outside(self) -> Self:
         """With its outside works in place of its publications, for queries that serve both."""
         return replace(self, record={**self.record, "label": outside_label(self.label)})
+
+    def of_kind(self, label: str) -> Self:
+        """The same with its groups of a kind, such as Author."""
+        return replace(self, record={**self.record, "label": group_label(self.label, label)})
 
     @property
     def report(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from citedyn.archives import Archive, DamagedFileError, read_archive, write_archive
 from citedyn.platform.analysis.schema import NODE_METHODS, judged
+from citedyn.platform.graph.clashes import set_aside
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import confirm_lock
 from citedyn.platform.graph.stored import StoredCorpus
@@ -103,6 +104,8 @@ class StoredResults(Results):
 
     def _write(self, results: Sequence[Result], values: Mapping[str, pa.Array]) -> None:
         assert self.nodes is not None, "only a pulled corpus publishes"
+        written = {name for result in self.published.values() for name in result.properties}
+        set_aside(self.stored, values.keys() - written)
         with self.writing(results):
             if values:
                 write_properties(self.stored, self.nodes, values)

@@ -6,16 +6,20 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import pyarrow as pa
+from pyarrow import parquet
 
 from citedyn.platform.analysis.fitting import knowledge_space
-from citedyn.platform.analysis.schema import EMBEDDING
+from citedyn.platform.analysis.schema import EMBEDDING, NODE_METHODS
 from citedyn.platform.building import stage_corpus
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.ingest import new_corpus
 from citedyn.platform.graph.queries import held
 from citedyn.platform.graph.store import Store
+from citedyn.platform.groups.kinds import KINDS, NODES
 from citedyn.platform.metadata import TableMetadata
 from citedyn.platform.results import COMPLETE, Result, Results
+from citedyn.platform.staged import Staged
+from citedyn.platform.texts import as_texts
 from citedyn.scratch import scratch_folder
 
 # A larger corpus reads its columns from the store when they are asked for.
@@ -59,11 +63,14 @@ def reserving(
         saved = Results(published)
         saved.copy_saved(corpus.results)
         with scratch_folder() as folder:
-            outcome = savers[name](stage_corpus(corpus, folder), corpus.stated, corpus.read_in)
-        if published or saved.table_names:
+            staged = stage_corpus(corpus, folder)
+            outcome = savers[name](staged, corpus.stated, corpus.read_in, corpus.thesaurus)
+            has_groups = _names_groups(staged)
+        if published or saved.table_names or has_groups:
             with held(name, store) as target:
                 target.results.copy_saved(saved)
                 target.results.publish(published, values)
+                target.publish_groups()
         return {**outcome, "results": list(values)}
 
     with ExitStack() as stack:
@@ -75,8 +82,26 @@ def reserving(
         yield save
 
 
+def store_groups(name: str, staged: Staged) -> None:
+    """Give a corpus that has just been loaded its groups' nodes. A large one waits for `stats`."""
+    if _names_groups(staged):
+        with held(name) as target:
+            target.publish_groups()
+
+
+def _names_groups(staged: Staged) -> bool:
+    """Whether it has any groups to store, and is small enough to be read at once."""
+    with parquet.ParquetFile(staged.publications) as file:
+        names = [KINDS[kind].columns[0] for kind in NODES if kind in KINDS]
+        is_small = file.metadata.num_rows <= MOST_READ_AT_ONCE
+        columns = file.read(names).columns if is_small else ()
+        return any(len(as_texts(column.combine_chunks()).flatten()) for column in columns)
+
+
 def _current(corpus: Corpus) -> list[Result]:
-    return [result for result in corpus.results.published.values() if result.state == COMPLETE]
+    """Nodes are no part of a corpus in memory."""
+    results = corpus.results.published.values()
+    return [r for r in results if r.state == COMPLETE and r.method not in NODE_METHODS.values()]
 
 
 def _published_values(corpus: Corpus) -> dict[str, pa.Array]:

@@ -58,6 +58,12 @@ class Groups:
         """(M,) each membership's fraction of its publication."""
         return np.asarray(1 / np.bincount(self.publication)[self.publication])
 
+    @property
+    def positions(self) -> np.ndarray:
+        """(M,) each membership's place in its publication's list, from 1."""
+        starts = np.searchsorted(self.publication, self.publication)
+        return np.asarray(np.arange(len(starts)) - starts + 1)
+
     def among(self, kept: np.ndarray) -> Self:
         """With only the publications of an (N,) mask. Groups keep their numbers."""
         rows = kept[self.publication]

@@ -30,6 +30,10 @@ def topic_ids(community: np.ndarray, earlier: pa.Array | None = None) -> pa.Arra
     return pc.binary_join_element_wise(_PREFIX, digits, "").take(community)
 
 
+def is_topic_id(text: str) -> bool:
+    return as_topic_id(text) == text.upper()
+
+
 def as_topic_id(text: str) -> str | None:
     """The id that "T3", "t3" or "3" means."""
     digits = text.strip().upper().removeprefix(_PREFIX)

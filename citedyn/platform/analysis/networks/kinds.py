@@ -11,11 +11,11 @@ import pyarrow as pa
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.grouping import groups_of
+from citedyn.platform.analysis.listing import meeting
 from citedyn.platform.analysis.networks.choices import Choices
 from citedyn.platform.analysis.networks.graph import Graph
 from citedyn.platform.analysis.networks.teams import team_network
 from citedyn.platform.analysis.networks.works import citation_network, pair_network
-from citedyn.platform.analysis.queries.arrays import meeting
 from citedyn.platform.conditions import Where, parse_conditions
 from citedyn.platform.corpus import Corpus
 

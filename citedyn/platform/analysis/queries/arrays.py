@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.availability import require
 from citedyn.platform.analysis.fitting import knowledge_space
+from citedyn.platform.analysis.grouping import groups_called
+from citedyn.platform.analysis.listing import meeting
 from citedyn.platform.analysis.queries import source_graph
 from citedyn.platform.analysis.queries.base import (
     MOST_WAKERS,
@@ -22,22 +24,16 @@ from citedyn.platform.analysis.queries.base import (
 )
 from citedyn.platform.analysis.queries.text_search import relevance
 from citedyn.platform.analysis.schema import DEGREES, DERIVED
-from citedyn.platform.conditions import Condition, matching
+from citedyn.platform.conditions import Condition
 from citedyn.platform.corpus import NAMING, Corpus, positions_of
 from citedyn.platform.frames import to_pandas
+from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import UNDATED
 from citedyn.platform.network import adjacency
 from citedyn.platform.outside import with_outside
 from citedyn.platform.properties import reliability_flag
 from citedyn.platform.stats.measures.base import Structure
 from citedyn.platform.stats.measures.structure import find_structure
-
-
-def meeting(corpus: Corpus, conditions: Sequence[Condition]) -> np.ndarray:
-    """(N,) the publications that meet all conditions."""
-    for condition in conditions:
-        require(corpus, condition.column)
-    return matching(corpus, conditions)
 
 
 class ArrayQueries(Queries):
@@ -187,6 +183,9 @@ class ArrayQueries(Queries):
 
     def source_counts(self) -> dict[str, pd.DataFrame]:
         return source_graph.source_counts(self.corpus)
+
+    def kind_called(self, text: str) -> str | None:
+        return next((k for k in NODES if len(groups_called(self.corpus, k, text)[1])), None)
 
     def structure(self) -> Structure:
         return find_structure(self.corpus)

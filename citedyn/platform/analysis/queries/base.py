@@ -36,6 +36,19 @@ class Period(NamedTuple):
         return (years >= since) & (years <= until) & (years != UNDATED)
 
 
+class GroupWorks(NamedTuple):
+    """One group's row of measures, its works in order of time, and the citations that they have.
+
+    cited: (C,) rows of `works`, beside the `citing_years`.
+    """
+
+    kind: str
+    row: dict[str, Any]
+    works: pd.DataFrame
+    cited: np.ndarray
+    citing_years: np.ndarray
+
+
 class Queries(ABC):
     """A corpus, wherever it is. A list method has the columns of the Cypher file of its name."""
 
@@ -129,7 +142,25 @@ class Queries(ABC):
         """The tables behind the source graph's statistics; none if all sources are predicted."""
 
     @abstractmethod
+    def kind_called(self, text: str) -> str | None:
+        """The first of author, venue, institution and topic that has a group of this id or name."""
+
+    @abstractmethod
     def structure(self) -> Structure: ...
+
+    def publish_groups(self) -> None:
+        """Bring the nodes of authors and other groups up to date. In memory there are none."""
+        return
+
+    def stored_groups(
+        self, by: str, sort: str, least: int, limit: int | None
+    ) -> pd.DataFrame | None:
+        """The table of `groups`, if it can be read from nodes that are up to date."""
+        return None
+
+    def stored_group(self, by: str, text: str) -> GroupWorks | None:
+        """The group with this id or name, if there is just one such node that is up to date."""
+        return None
 
     def listed_among(self, ids: list[str]) -> list[str]:
         """Those of the ids that a list may hold."""

@@ -1,11 +1,13 @@
 """Citations against those of like publications: the same year, and the same field or topic."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import encoded
 from citedyn.platform.groups.spellings import by_id_or_name
 from citedyn.platform.network import pair
@@ -40,15 +42,14 @@ def standing(citations: np.ndarray, years: np.ndarray, fields: np.ndarray) -> St
     return Standing(*np.where(has_peers, in_field, in_year))
 
 
-def fields_of(measuring: Measuring) -> np.ndarray:
+def fields_of(corpus: Corpus, find_topics: Callable[[], pa.Array]) -> np.ndarray:
     """(N,) a number for the field of each of the corpus's works, or else for its topic."""
-    corpus = measuring.corpus
     named = by_id_or_name(corpus.texts(["field"])["field"])
     numbers, distinct = encoded(named.id)
     fields = np.full(len(corpus), NO_FIELD)
     fields[named.publication] = numbers
     if (fields == NO_FIELD).any():
-        topics = measuring.topics
+        topics = find_topics()
         has_topic = np.flatnonzero(np.asarray(topics.is_valid()) & (fields == NO_FIELD))
         fields[has_topic] = len(distinct) + encoded(topics.take(has_topic))[0]
     return fields
@@ -67,8 +68,8 @@ def _among(citations: np.ndarray, cell: np.ndarray) -> Standing:
 def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
     selection, rows = measuring.selection, measuring.selection.positions
     citations = measuring.corpus.citation_counts[rows]
-    found = standing(citations, selection.network.years, fields_of(measuring)[rows])
-    return {"normalised_citations": found.ratio}
+    fields = fields_of(measuring.corpus, lambda: measuring.topics)[rows]
+    return {"normalised_citations": standing(citations, selection.network.years, fields).ratio}
 
 
 MEASURE = Measure(

@@ -1,0 +1,152 @@
+"""Authors, venues, institutions and topics as nodes, brought up to date by their differences.
+
+A group that stays keeps its node, and so whatever a user has set on it.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from citedyn.platform.analysis.group_tables import measured_groups
+from citedyn.platform.analysis.grouping import groups_of
+from citedyn.platform.analysis.schema import COLUMNS, NODE_METHODS, VERSIONS
+from citedyn.platform.corpus import Corpus
+from citedyn.platform.graph.freshness import Pulled
+from citedyn.platform.graph.pull import in_pages, positions_by_node, unpack
+from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.writeback import as_parameter, write_properties
+from citedyn.platform.groups.base import Groups
+from citedyn.platform.groups.kinds import NODES, TOPIC, Node, find_groups
+from citedyn.platform.network import pair, unpair
+from citedyn.platform.provenance import Provenance
+from citedyn.platform.results import Result
+from citedyn.progress import caveat
+
+_NODE_BATCH, _LINK_BATCH = 10_000, 25_000
+
+
+def publish_group_nodes(stored: StoredCorpus, pulled: Pulled) -> None:
+    """The caller holds the corpus. Topics and all measures wait until it has its statistics."""
+    corpus, results = pulled.corpus, pulled.results
+    measures = results.current("normalised")
+    kinds = [kind for kind in NODES if kind != TOPIC or results.current("topics")]
+    kinds = [kind for kind in kinds if _is_unconstrained(stored, NODES[kind].label)]
+    settings, excluded = {"measured": bool(measures)}, measures.excluded if measures else []
+    published = [
+        Result(
+            m,
+            Provenance(corpus.column_fingerprint(*COLUMNS[m]), settings, VERSIONS[m]),
+            [],
+            excluded,
+        )
+        for m in map(NODE_METHODS.__getitem__, kinds)
+    ]
+    with results.writing(published):
+        for kind in kinds:
+            groups = groups_of(corpus, kind) if kind == TOPIC else find_groups(corpus, kind)
+            values = _values(corpus, kind, groups, excluded if measures else None)
+            _update(
+                stored.of_kind(NODES[kind].label), NODES[kind], groups, values, pulled.keys.nodes
+            )
+
+
+def _is_unconstrained(stored: StoredCorpus, label: str) -> bool:
+    """A user's own authors may have to have distinct names, for example, and ours do not."""
+    if names := [row["name"] for row in stored.rows("groups/constraints", label=label)]:
+        caveat(
+            f"{stored.name} gets no {label} nodes, as this database constrains those: {names[0]}."
+        )
+    return not names
+
+
+def _values(
+    corpus: Corpus, kind: str, groups: Groups, excluded: Iterable[str] | None
+) -> dict[str, pa.Array]:
+    if excluded is None or len(groups) == 0:
+        return {"name": groups.names}
+    table = measured_groups(corpus, kind, groups, list(excluded)).drop_columns("id")
+    return {name: table[name].combine_chunks() for name in table.column_names}
+
+
+def _update(
+    stored: StoredCorpus,
+    node: Node,
+    groups: Groups,
+    values: dict[str, pa.Array],
+    publications: np.ndarray,
+) -> None:
+    old_nodes = np.array(stored.rows("store/pull_nodes")[0]["nodes"], dtype=np.int64)
+    old = _read(stored, old_nodes, ["id", *values])
+    was = pc.index_in(groups.ids, pa.array(map(str, old["id"]), pa.string()))
+    was = was.fill_null(-1).to_numpy()
+    kept, new = np.flatnonzero(was >= 0), np.flatnonzero(was < 0)
+    nodes = np.empty(len(groups), dtype=np.int64)
+    nodes[kept] = old_nodes[was[kept]]
+    if len(gone := np.delete(old_nodes, was[kept])):
+        stored.run("groups/delete_nodes", nodes=gone)
+    differences = (old[n][was[kept]] != as_parameter(v.take(kept)) for n, v in values.items())
+    if len(changed := kept[np.any(list(differences), axis=0)]):
+        write_properties(stored, nodes[changed], {n: v.take(changed) for n, v in values.items()})
+    if len(new):
+        stored.run("groups/index")
+        columns = {name: column.take(new) for name, column in {"id": groups.ids, **values}.items()}
+        nodes[new] = _create(stored, node, columns)
+    _update_links(stored, node, groups, nodes, kept, publications)
+
+
+def _read(stored: StoredCorpus, nodes: np.ndarray, names: list[str]) -> dict[str, np.ndarray]:
+    def page(rows: slice) -> list[list[object]]:
+        return list(stored.rows("store/read_properties", nodes=nodes[rows], names=names)[0][0])
+
+    pages = list(in_pages(page, len(nodes), "Reading groups"))
+    return {
+        name: np.fromiter((value for part in pages for value in part[at]), object, len(nodes))
+        for at, name in enumerate(names)
+    }
+
+
+def _create(stored: StoredCorpus, node: Node, columns: dict[str, pa.Array]) -> np.ndarray:
+    def send(rows: slice) -> np.ndarray:
+        lists = [as_parameter(column[rows]) for column in columns.values()]
+        batch = {"names": list(columns), "columns": lists}
+        return np.array(stored.write("groups/create_nodes", **batch)[0]["nodes"], np.int64)
+
+    description = f"Storing {node.label.lower()}s"
+    return np.concatenate(list(in_pages(send, len(columns["id"]), description, _NODE_BATCH)))
+
+
+def _update_links(
+    stored: StoredCorpus,
+    node: Node,
+    groups: Groups,
+    nodes: np.ndarray,
+    kept: np.ndarray,
+    publications: np.ndarray,
+) -> None:
+    """Only the groups that were `kept` have links already."""
+    place_of = positions_by_node(publications)
+
+    def page(rows: slice) -> np.ndarray:
+        (row,) = stored.rows("groups/pull_links", nodes=nodes[kept[rows]], type=node.relationship)
+        group, publication = unpack(np.array(row["pairs"], np.int64))
+        ends = pair(place_of(publication), kept[rows][group])
+        return np.array([ends, row["links"], row["positions"]], np.int64)
+
+    held, links, held_positions = np.hstack(list(in_pages(page, len(kept), "Reading groups")))
+    wanted, positions = pair(groups.publication, groups.group), groups.positions * node.leads
+    match = pc.index_in(pa.array(wanted), pa.array(held)).fill_null(-1).to_numpy()
+    is_there = np.append(held_positions, -1)[match] == positions
+    if len(stale := np.delete(links, match[is_there])):
+        stored.run("groups/delete_links", links=stale)
+    publication, group = unpair(wanted[~is_there])
+    tails, heads = (nodes[group], publications[publication])[:: 1 if node.leads else -1]
+    positions = positions[~is_there]
+
+    def send(rows: slice) -> None:
+        ends = {"tails": tails[rows], "heads": heads[rows], "positions": positions[rows]}
+        stored.write("groups/create_links", type=node.relationship, **ends)
+
+    if len(tails):
+        list(in_pages(send, len(tails), f"Linking {node.label.lower()}s", _LINK_BATCH))
