@@ -13,12 +13,15 @@ from citedyn.cypher import FOLDER, cypher
 from citedyn.platform.analysis.patterns import PATTERNS
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.store import Store
+from citedyn.platform.stats.indicators import BOUNDS
 
 pytestmark = pytest.mark.server
 
-# GDS and scikit-network find other communities, and count rounds otherwise. The rest are times.
+# GDS and scikit-network find other communities, and so topics, and count rounds otherwise.
+# The rest are times. tests/graph/test_groups.py compares groups that have the same topics.
 _MAY_DIFFER = {
     *("community", "communities", "largest_community", "modularity", "pagerank_iterations"),
+    *("topic", "normalised_citations", "top10_share", *BOUNDS),
     *("seconds", "fitted_at", "notes"),
 }
 
@@ -90,6 +93,7 @@ def test_every_analysis_of_vis(real_data):
         ask("backtest", until=2010, years=2, models=["recent", "hawkes"]),
         *(ask("breakthroughs"), ask("breakthroughs", saved=True), ask("impact_factor")),
         *(ask("same_fitness", hub, other), ask("timeliness", by="venue")),
+        *(ask("groups", "venue"), ask("group", "InfoVis"), ask("groups", "year", sort="name")),
     ]
     compare(memory, "same_vis", questions)
     for text in ("parallel coordinates", "treemap", "volume rendering GPU", "radv", "tremap"):
@@ -165,8 +169,10 @@ def test_every_cypher_file_agrees_with_python_on_an_awkward_corpus(monkeypatch):
     label = find_corpus(stored).label
     files = {path.stem for path in FOLDER.glob("*.cypher")}
     unchecked = {name for name in files if cypher(name, label) not in ran}
-    # The first three ran just above. The last serves `trace`, and has no counterpart in Python.
-    assert unchecked == {"history", "disruption", "fits", "source_candidates"}
+    # The first three ran just above, and tests/graph/test_groups.py runs the next three. The last
+    # serves `trace`, and has no counterpart in Python.
+    groups = {"groups", "group_works", "coauthors"}
+    assert unchecked == {"history", "disruption", "fits", *groups, "source_candidates"}
 
 
 def recording(method, ran):

@@ -11,6 +11,7 @@ from citedyn.platform.graph.store import connect
 from citedyn.platform.views.bloom import perspective
 from tests.browse.small import AWKWARD, WAKERS
 from tests.data import needs_data
+from tests.groups.teams import BY_HAND
 
 EXPECTED = [
     ("Neighbourhood", "middle", {"middle", "root", "leaf", "undated"}),
@@ -70,6 +71,14 @@ def test_the_beauties_phrase_brings_those_that_woke_them(made, analysed):
     assert "alone" not in phrase(made, "Sleeping", corpus=analysed)
 
 
+def test_the_phrases_of_groups(made, analysed, load_graph, name):
+    load_graph(name, *BY_HAND)
+    assert phrase(made, "Works", corpus=name, name="ANN LEE") == {"Ann Lee", *"abd"}
+    assert phrase(made, "Coauthors", corpus=name, name="Ann Lee") == {"Ann Lee", "a", "Bo Zhu"}
+    assert phrase(made, "Topics", corpus=name) == set()
+    assert phrase(made, "Topics", corpus=analysed) > {*citedyn.groups(analysed, "topic")["id"]}
+
+
 def test_the_search_phrase_takes_words_as_text(made, analysed):
     assert phrase(made, "Search", corpus=analysed, words="tree  ROOT") == {"root"}
     for id_, title in AWKWARD.items():
@@ -88,8 +97,9 @@ def test_corpus_names_are_suggested(made, analysed):
 
 
 def test_styles_follow_what_the_store_holds(made, analysed):
-    paper, case, patent = made["categories"]
-    assert [each["labels"] for each in made["categories"]] == [["Paper"], ["Case"], ["Patent"]]
+    paper, case, patent, *_ = made["categories"]
+    labels = ["Paper", "Case", "Patent", "Author", "Venue", "Institution", "Topic"]
+    assert [each["labels"] for each in made["categories"]] == [[label] for label in labels]
     colour, size = paper["styleRules"]
     assert (colour["basedOn"], colour["applyColor"]) == ("ccm_fitness_number", True)
     assert (size["basedOn"], size["applySize"]) == ("citations_bigint", True)
@@ -97,7 +107,9 @@ def test_styles_follow_what_the_store_holds(made, analysed):
     assert {p["name"] for p in paper["properties"] if p["exclude"]} == {"ccm_embedding", "ordinal"}
     assert case["styleRules"] == patent["styleRules"] == []
     assert "beauty" not in [each["name"] for each in patent["properties"]]
-    assert made["metadata"]["stats"]["relationshipTypes"] == {"CITES": 26, "HAS_SOURCE": 3}
+    links = made["metadata"]["stats"]["relationshipTypes"]
+    assert (links["CITES"], links["HAS_SOURCE"]) == (26, 3)
+    assert links["ABOUT"] == citedyn.groups(analysed, "topic")["publications"].sum()
 
     by_beauty = perspective([queries_of(analysed)], "beauty")
     assert by_beauty["categories"][0]["styleRules"][0]["basedOn"] == "beauty_number"
@@ -113,7 +125,7 @@ def test_a_colour_that_cannot_be_had_is_refused(bare):
 def test_an_empty_store_still_gets_every_phrase(made):
     texts = [[each["text"] for each in found["templates"]] for found in (perspective([]), made)]
     assert texts[0] == texts[1]
-    assert len(set(texts[0])) == 7
+    assert len(set(texts[0])) == 10
 
 
 def assert_shaped_like(ours, sample, place="file"):

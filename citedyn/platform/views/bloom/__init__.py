@@ -3,43 +3,42 @@
 No schema is published for the file. Its shape follows perspectives that Bloom 2 exported.
 """
 
-import re
 import time
 import uuid
 from collections.abc import Sequence
-from typing import Any
 
 import pyarrow as pa
 
-from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, RANKED
 from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.graph.stored_metadata import own_columns
+from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import STANDARD
 from citedyn.platform.staged import SYSTEM_LABELS
-
-Json = dict[str, Any]
+from citedyn.platform.stats.indicators import MEANS
+from citedyn.platform.views.bloom.phrases import PHRASES, Json, action, phrase
 
 BLOOM_VERSION = "2.2.0"
 # In order of preference, when the user does not choose.
 _USUAL_COLOURS = ("ccm_fitness", "beauty", *(name for name in RANKED if name.endswith("_fitness")))
-# The file in cypher/bloom, and what the user types. The id is last, since it may hold spaces.
-PHRASES = {
-    "find": "Search $corpus for $words",
-    "neighbourhood": "Neighbourhood in $corpus of $id",
-    "sources": "Sources in $corpus of $id",
-    "lineage": "Lineage in $corpus of $id",
-    "inspired": "Inspired in $corpus by $id",
-    "similar": "Similar in $corpus to $id",
-    "beauties": "Sleeping beauties in $corpus",
-}
-
 _CATEGORY_COLOURS = {"science": "#57A7D8", "law": "#E0A458", "patents": "#6FBF9A"}
+_GROUP_COLOURS = {
+    "Author": "#C990C0",
+    "Venue": "#8DCC93",
+    "Institution": "#D9C8AE",
+    "Topic": "#F16667",
+}
+_GROUP_TYPES = dict.fromkeys(("corpus", "id", "name"), pa.string())
+_GROUP_TYPES |= dict.fromkeys(("publications", "citations", "h_index"), pa.int64())
+_GROUP_TYPES |= dict.fromkeys(MEANS, pa.float64())
 _LINK_COLOURS = {"CITES": "#A5ABB6", "HAS_SOURCE": "#C2410C"}
-_LINK_PROPERTIES = {"CITES": {}, "HAS_SOURCE": {"origin": "string", "score": "number"}}
+_LINK_COLOURS |= {node.relationship: _GROUP_COLOURS[node.label] for node in NODES.values()}
+_LINK_PROPERTIES = {
+    "HAS_SOURCE": {"origin": "string", "score": "number"},
+    "WROTE": {"position": "bigint"},
+}
 _HIDDEN = (EMBEDDING, "ordinal")
-_ONE_PUBLICATION = "MATCH (p:Publication {corpus: $corpus, id: $id})"
 
 
 def perspective(corpora: Sequence[CypherQueries], colour_by: str | None = None) -> Json:
@@ -48,11 +47,14 @@ def perspective(corpora: Sequence[CypherQueries], colour_by: str | None = None) 
         _check_colour(corpora, colour_by)
     now = int(time.time() * 1000)
     dates = {"createdAt": now, "lastEditedAt": now}
-    categories: list[Json] = [
-        _category(system, [c for c in corpora if c.stored.record["system"] == system], colour_by)
-        | {"id": number, **dates}
-        for number, system in enumerate(SYSTEM_LABELS, 1)
+    kinds = [
+        _publications(
+            system, [c for c in corpora if c.stored.record["system"] == system], colour_by
+        )
+        for system in SYSTEM_LABELS
     ]
+    kinds += [_category(*kind, _GROUP_TYPES, ["name"], []) for kind in _GROUP_COLOURS.items()]
+    categories = [kind | {"id": number, **dates} for number, kind in enumerate(kinds, 1)]
     return {
         "name": "citedyn",
         "id": str(uuid.uuid4()),
@@ -64,8 +66,8 @@ def perspective(corpora: Sequence[CypherQueries], colour_by: str | None = None) 
         "relationshipTypes": [_relationship_type(name) for name in _LINK_COLOURS],
         "palette": {"colors": list(_CATEGORY_COLOURS.values()), "currentIndex": 0},
         **dates,
-        "templates": [_phrase(name, now + number) for number, name in enumerate(PHRASES)],
-        "sceneActions": [_action(name, now) for name, text in PHRASES.items() if "$id" in text],
+        "templates": [phrase(name, now + number) for number, name in enumerate(PHRASES)],
+        "sceneActions": [action(name, now) for name, text in PHRASES.items() if "$id" in text],
         "hiddenRelationshipTypes": [],
         "hiddenCategories": [],
         "hideUncategorisedData": True,
@@ -84,7 +86,7 @@ def _check_colour(corpora: Sequence[CypherQueries], name: str) -> None:
         corpora[0].require(name)
 
 
-def _category(system: str, corpora: Sequence[CypherQueries], colour_by: str | None) -> Json:
+def _publications(system: str, corpora: Sequence[CypherQueries], colour_by: str | None) -> Json:
     finished = {name for corpus in corpora for name in corpus.results.finished}
     types = {field.name: field.type for field in STANDARD}
     types |= {"corpus": pa.string(), "ordinal": pa.int64()}
@@ -95,17 +97,24 @@ def _category(system: str, corpora: Sequence[CypherQueries], colour_by: str | No
     rules = [_range_rule(corpora, name, "Color") for name in colours[:1]]
     if "citations" in finished:
         rules.append(_range_rule(corpora, "citations", "Size"))
+    captions = ["title", "year", "id"]  # many corpora have no titles
+    return _category(SYSTEM_LABELS[system], _CATEGORY_COLOURS[system], types, captions, rules)
+
+
+def _category(
+    label: str, colour: str, types: dict[str, pa.DataType], captions: list[str], rules: list[Json]
+) -> Json:
     return {
-        "name": SYSTEM_LABELS[system],
-        "labels": [SYSTEM_LABELS[system]],
+        "name": label,
+        "labels": [label],
         "properties": [
             {"name": name, "exclude": name in _HIDDEN, "dataType": _data_type(kind)}
             for name, kind in types.items()
         ],
-        "color": _CATEGORY_COLOURS[system],
+        "color": colour,
         "size": 1,
         "icon": "no-icon",
-        "captionKeys": ["title", "year", "id"],  # many corpora have no titles
+        "captionKeys": captions,
         "styleRules": rules,
     }
 
@@ -158,52 +167,11 @@ def _relationship_type(name: str) -> Json:
     return {
         "id": name,
         "name": name,
-        "properties": _keys(name, _LINK_PROPERTIES[name]),
+        "properties": _keys(name, _LINK_PROPERTIES.get(name, {})),
         "color": _LINK_COLOURS[name],
         "size": 1,
         # The caption keeps a predicted source apart from an annotated one.
         "captionKeys": ["origin" if name == "HAS_SOURCE" else "0_REL_TYPE_CAPTION_KEY"],
-    }
-
-
-def _phrase(name: str, created: int) -> Json:
-    query = cypher(f"bloom/{name}")
-    return {
-        "name": query.splitlines()[0].removeprefix("// "),
-        "id": f"tmpl:{created}",
-        "createdAt": created,
-        "text": PHRASES[name],
-        "cypher": query,
-        "isUpdateQuery": None,
-        "params": [
-            {
-                "name": parameter,
-                "dataType": "String",
-                "collapsed": False,
-                "suggestionLabel": None,
-                "suggestionProp": None,
-                "suggestionBoolean": False,
-                "cypher": cypher("bloom/corpus_names") if parameter == "$corpus" else None,
-            }
-            for parameter in re.findall(r"\$\w+", PHRASES[name])
-        ],
-        "hasCypherErrors": False,
-    }
-
-
-def _action(name: str, created: int) -> Json:
-    """A phrase's query, started from the selected nodes, so that no id has to be typed."""
-    selected = cypher("bloom/selected").removesuffix("RETURN p\n").strip()
-    query = cypher(f"bloom/{name}").replace(_ONE_PUBLICATION, selected)
-    return {
-        "name": PHRASES[name].split()[0],
-        "id": str(uuid.uuid4()),
-        "createdAt": created,
-        "cypher": query.replace("$corpus", "p.corpus"),
-        "isUpdateQuery": None,
-        "categories": None,
-        "relationshipTypes": None,
-        "hasCypherErrors": False,
     }
 
 
@@ -214,12 +182,19 @@ def _metadata(corpora: Sequence[CypherQueries]) -> Json:
             corpus.stored.rows("bloom/source_count")[0]["links"] for corpus in corpora
         ),
     }
+    paths = [(label, link, label) for label in SYSTEM_LABELS.values() for link in counts]
+    for node in NODES.values():
+        links = (c.stored.of_kind(node.label).rows("bloom/group_links")[0][0] for c in corpora)
+        counts[node.relationship] = sum(links)
+        inward = [(label, node.relationship, node.label) for label in SYSTEM_LABELS.values()]
+        paths += [path[::-1] if node.leads else path for path in inward]
     return {
         "pathSegments": [
-            {"source": label, "relationshipType": link, "target": label}
-            for label in SYSTEM_LABELS.values()
-            for link in counts
+            {"source": a, "relationshipType": link, "target": b} for a, link, b in paths
         ],
-        "indexes": [{"label": "Publication", "type": "native", "propertyKeys": ["corpus", "id"]}],
+        "indexes": [
+            {"label": label, "type": "native", "propertyKeys": ["corpus", "id"]}
+            for label in ("Publication", *_GROUP_COLOURS)
+        ],
         "stats": {"labels": {}, "relationshipTypes": counts},
     }
