@@ -13,6 +13,7 @@ RUNS = {
     "adding": [[]],
     "coverage": [[]],
     "statistics": [[]],
+    "groups": [[]],
     "networks": [[]],
     "trends": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],

@@ -68,7 +68,7 @@ def test_nodes_answer_as_python_does_and_topics_keep_their_ids(dropped, monkeypa
         stored, computed = (citedyn.group(c, stored.at[0, "id"]) for c in (dropped, memory))
         for table in ("works", "career"):
             pd.testing.assert_frame_equal(stored.pop(table), computed.pop(table), check_dtype=False)
-        assert stored == pytest.approx(computed, rel=1e-4)
+        pd.testing.assert_frame_equal(pd.DataFrame([stored]), pd.DataFrame([computed]), rtol=1e-4)
         given = {"corpus": dropped, "label": node.label, "sort": "top10_share", "id": stored["id"]}
         as_written = citedyn.query(cypher("groups"), given | {"least": 5, "limit": 1})
         assert as_written["id"].tolist() == [stored["id"]]
