@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.forecast.audiences import IMPACT_WINDOW
-from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
+from citedyn.platform.forecast.impact import counted_citations, impact_factors
+from citedyn.platform.forecast.task import Task
 from citedyn.platform.network import Network
 
 SCHEDULES = ("annual", "biennial", "triennial", "erratic", "stopping", "starting")
@@ -50,16 +50,15 @@ def _issues(schedule: str, years: np.ndarray, rng: np.random.Generator) -> np.nd
     }[schedule]
 
 
-def backtest_factors(corpus: Network, venues: pd.Series, cutoffs: Iterable[int]) -> pd.DataFrame:
+def backtest_factors(
+    corpus: Network, venues: pd.Series, cutoffs: Iterable[int], model: str = "default"
+) -> pd.DataFrame:
     """Each forecast beside the factor that `came`, where there is a last one to repeat."""
     tables = []
     for year in cutoffs:
-        past, start = corpus.until(year), corpus.size_by(year - IMPACT_HISTORY)
-        if past.last_year == year:
-            found = impact_factors(past, venues.iloc[start : past.size], start, 0.8)
-            cited = corpus.cited[corpus.citation_years == year + 1]
-            counted = cited[(cited >= corpus.size_by(year - IMPACT_WINDOW)) & (cited < past.size)]
-            came = venues.iloc[counted].value_counts().reindex(found["venue"], fill_value=0)
+        if corpus.until(year).last_year == year:
+            found, _ = impact_factors(Task.of(corpus, year, 1), venues, 0.8, model)
+            came = counted_citations(corpus, year, venues).reindex(found["venue"], fill_value=0)
             tables.append(found.assign(came=came.to_numpy() / found["publications"]))
     return pd.concat(tables, ignore_index=True).dropna()
 

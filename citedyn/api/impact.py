@@ -82,9 +82,8 @@ def impact_factor(
     years before, per publication. `last_impact_factor` is the one measured in the cutoff year.
     """
     check_level(level)
-    venues = as_names(venues)
-    found = venue_impact(complete_years(corpus_of(corpus), until, exclude), venues, level)
-    return found if venues else found.head(limit)
+    past = complete_years(corpus_of(corpus), until, exclude)
+    return venue_impact(past, as_names(venues), level, limit)
 
 
 def timeliness(

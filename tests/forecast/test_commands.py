@@ -132,6 +132,10 @@ def test_the_commands_print_what_the_library_gives(corpus, stored, cli):
     assert "share a fitness" in cli("same-fitness", stored, "p300", "p301")
     text = cli("backtest", stored, "--until", 2002, "--years", 3, "--model", "hawkes")
     assert "recent" in text and "ltcm" not in text
+    several = ("--until", "2002,2003", "--years", 2, "--by", "venue", "--model", "zero")
+    assert "The mean of the cutoffs" in cli("backtest", stored, *several)
+    cheap = ("--by", "venue", "--years", 2, "--model", "recent", "--json")
+    assert [row["name"] for row in cli("forecast", stored, "B", *cheap)] == ["B", "B"]
     with pytest.raises(CitedynError, match="end the name with"):
         cli("forecast", stored, "--years", 2, "--out", "x.txt")
     with pytest.raises(MissingStepError, match="citedyn stats"):

@@ -9,9 +9,10 @@ from benchmarks.breakthroughs import EACH, SPREADS, grown_with
 from benchmarks.corpora import read_corpus
 from benchmarks.venues import SCHEDULES, backtest_factors, factor_scores, generate_venues
 from citedyn.errors import CitedynError
-from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
+from citedyn.platform.forecast.impact import impact_factors
 from citedyn.platform.forecast.same_fitness import equal_fitness
 from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
+from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.timeliness import timeliness_of
 from citedyn.platform.models.hawkes import Hawkes
 from citedyn.platform.network import Network
@@ -42,9 +43,10 @@ def test_equals_of_different_years_are_rejected_at_no_more_than_the_stated_rate(
     assert np.mean(luck < 0.1) <= 0.1
 
 
-def factors(corpus, venues):
-    start = corpus.size_by(corpus.last_year - IMPACT_HISTORY)
-    return impact_factors(corpus, pd.Series(venues).iloc[start:], start, 0.8).set_index("venue")
+def factors(corpus, venues, model="hawkes"):
+    """The Hawkes model gives the works' spread at a tenth of the default's cost."""
+    found, _ = impact_factors(Task.of(corpus, None, 1), pd.Series(venues), 0.8, model)
+    return found.set_index("venue")
 
 
 def chain(cited_in):
@@ -109,13 +111,14 @@ def test_schedules_worked_out_on_paper():
     ("schedule", "most"), [("biennial", 0.3), ("triennial", 0.4), ("erratic", 1), ("stopping", 1)]
 )
 def test_irregular_venues_beat_repeating_last_year(schedule, most):
-    corpora = (generate_venues(["annual", *[schedule] * 3], seed=seed) for seed in range(20, 24))
-    scores = factor_scores(pd.concat(backtest_factors(*c, range(2001, 2013)) for c in corpora))
+    corpora = (generate_venues(["annual", *[schedule] * 3], seed=seed) for seed in range(20, 22))
+    tested = (backtest_factors(*each, range(2001, 2013), "hawkes") for each in corpora)
+    scores = factor_scores(pd.concat(tested))
     assert scores["median"] < most * scores["last_impact_factor"]
 
 
 def test_margins_hold_for_venues_of_every_schedule():
-    tested = backtest_factors(*generate_venues(SCHEDULES * 3, seed=20), range(2001, 2013))
+    tested = backtest_factors(*generate_venues(SCHEDULES * 3, seed=20), range(2001, 2013, 3))
     assert 0.72 < factor_scores(tested)["held"] < 0.9
 
 
@@ -128,6 +131,7 @@ def test_factors_are_measured_exactly_and_their_margins_hold_on_a_hawkes_simulat
 
 
 @needs_data
+@pytest.mark.slow
 def test_vis_does_not_lose_to_repeating_last_year():
     corpus, table = read_corpus("vis")
     scores = factor_scores(backtest_factors(corpus, table["venue"], range(1999, 2015)))

@@ -44,6 +44,11 @@ def test_coverage_is_not_inflated_by_ties():
     assert coverage(forecast, actual, 0.8).mean() == pytest.approx(0.8, abs=0.01)
 
 
+def test_an_outcome_between_two_draws_is_covered():
+    draws = Draws(np.tile(np.arange(0, 100, 10), (3, 1)))
+    assert coverage(draws, np.array([45, 95, -1]), 0.8) == pytest.approx([1, 0, 0])
+
+
 def test_crps_matches_its_definition():
     assert crps(Rule.of(np.zeros(1)), np.array([7])) == pytest.approx(7)
     counts = np.arange(500)

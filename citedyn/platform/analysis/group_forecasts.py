@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from citedyn.errors import CitedynError
+from citedyn.errors import CitedynError, NotFoundError
 from citedyn.platform.analysis.forecasting import Outlook
-from citedyn.platform.analysis.grouping import groups_of, unnamed_topics
+from citedyn.platform.analysis.grouping import groups_called, groups_of, kind_of, unnamed_topics
 from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.corpus import positions_of
 from citedyn.platform.forecast.futures import Futures
@@ -34,8 +34,7 @@ class Groupings:
     def __init__(self, outlook: Outlook, by: str) -> None:
         self.outlook, self.by, whole = outlook, by, outlook.selection.corpus
         self.corpus = whole if outlook.is_latest else corpus_until(whole, outlook.task.cutoff)
-        self.kind = by
-        self.groups = groups_of(self.corpus, by)
+        self.kind, self.groups = kind_of(self.corpus, by), groups_of(self.corpus, by)
         if len(self.groups) == 0:
             raise CitedynError(
                 f"No publication of {whole.title} up to {outlook.task.cutoff} has any {by}. "
@@ -48,10 +47,17 @@ class Groupings:
         return self.kind == "author"
 
     def called(self, names: list[str]) -> np.ndarray:
-        found = positions_of(names, self.groups.ids)
-        if (found < 0).any():
-            raise CitedynError(f"There is no {self.by} {names[found.argmin()]!r}.")
-        return found
+        """The groups with these ids or names, without repeats. A name gives all who bear it."""
+        found = [np.empty(0, dtype=int)]
+        for name, place in zip(names, positions_of(names, self.groups.ids), strict=True):
+            found.append(groups_called(self.corpus, self.by, name)[1] if place < 0 else place[None])
+            if len(found[-1]) == 0:
+                when = "" if self.outlook.is_latest else f" by {self.outlook.task.cutoff}"
+                raise NotFoundError(
+                    f"There is no {self.by} with the id or name {name!r}{when}. For those that "
+                    "there are, give no ids."
+                )
+        return pd.unique(np.concatenate(found))
 
     def _at(self, year: int) -> Grouping:
         """Topics and computed columns rest on citations, so they are found anew for each year."""

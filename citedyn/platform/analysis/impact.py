@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -11,8 +12,12 @@ from citedyn.arguments import Names
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.availability import require
 from citedyn.platform.analysis.fitting import fitted
+from citedyn.platform.analysis.forecasting import Outlook
+from citedyn.platform.analysis.grouping import groups_called, groups_of
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.forecast.record import with_notes
 from citedyn.platform.forecast.task import checked_cutoff
+from citedyn.platform.narrowing import corpus_until
 from citedyn.platform.selection import Selection
 from citedyn.progress import caveat
 
@@ -46,13 +51,26 @@ def compare_fitness(past: Selection, first: str, second: str) -> dict[str, Any]:
     return {**verdict, "publications": publications.to_dict("records"), "notes": [note]}
 
 
-def venue_impact(past: Selection, venues: list[str], level: float) -> pd.DataFrame:
+def venue_impact(past: Selection, venues: list[str], level: float, limit: int) -> pd.DataFrame:
+    """The venues are those of `groups`, so their spellings are merged, and any of them will do."""
     from citedyn.platform.forecast.impact import IMPACT_HISTORY, impact_factors
+    from citedyn.platform.forecast.trials import impact_record
 
     network = past.network
-    start = network.size_by(network.last_year - IMPACT_HISTORY)
-    found = impact_factors(network, group_labels(past, "venue", start, required=True), start, level)
-    return _chosen(found, "venue", venues, f"in the five years up to {network.last_year}")
+    group_labels(past, "venue", network.size_by(network.last_year - IMPACT_HISTORY), required=True)
+    task, corpus = (
+        Outlook(past, network.last_year, 1).task,
+        corpus_until(past.corpus, network.last_year),
+    )
+    groups = groups_of(corpus, "venue")
+    names = pd.Series(groups.names.take(groups.group), index=groups.publication)
+    labels = names.reindex(past.positions).reset_index(drop=True)
+    meant = [
+        groups.names.take(groups_called(corpus, "venue", v)[1]).to_pylist() or [v] for v in venues
+    ]
+    found, _ = impact_factors(task, labels, level)
+    found = _chosen(found, "venue", [*chain(*meant)], f"in the five years up to {task.cutoff}")
+    return with_notes(found if venues else found[:limit], [], impact_record(task, labels, level))
 
 
 def group_timeliness(past: Selection, by: str, groups: list[str], least: int) -> pd.DataFrame:

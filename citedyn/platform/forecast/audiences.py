@@ -50,8 +50,7 @@ class Audiences:
     own: (V, V). borrowed: (V,). habit: (V,) how much a work of each venue cites.
     volume: (Y,) of the last citing years. stock: (V, Y + 1) size * fitness * aging, summed over
     the issues that count in each of them and in the next. covered: (Y + 1,) the share of aging
-    that falls on years of the corpus, which is under 1 in its first five. doubt: (V,) the squared
-    coefficient of variation of next year's rate, at known volumes.
+    that falls on years of the corpus, which is under 1 in its first five.
     """
 
     own: csr_array
@@ -60,7 +59,6 @@ class Audiences:
     volume: np.ndarray
     stock: np.ndarray
     covered: np.ndarray
-    doubt: np.ndarray
 
     @classmethod
     def of(cls, published: np.ndarray, citations: Citations) -> Self:
@@ -88,12 +86,9 @@ class Audiences:
             by_age = _shortfall(counts, rates, aging, (0, 1))
             volume, aging = volume * by_year, aging * by_age
             fitness = shape / (prior + np.tensordot(rates * by_age, by_issue) / fitness)
-        parts = (published * fitness)[:, issue] * aging
-        stock = parts.sum(2)
-        doubt = (parts[:, -1] ** 2 / shape[:, issue[-1]]).sum(1) / (stock[:, -1] ** 2 + TINY)
-        doubt += 1 / (counts.sum((1, 2)) + _BORROWED_CITATIONS)
+        stock = ((published * fitness)[:, issue] * aging).sum(2)
         covered = (published.sum(0).cumsum() > 0)[issue] @ aging / aging.sum()
-        return cls(own, borrowed, habit, volume, stock, covered, doubt)
+        return cls(own, borrowed, habit, volume, stock, covered)
 
     def coming(self, issues: np.ndarray) -> np.ndarray:
         """(V, B) next year's citations at a volume of 1, given (V, B) issue sizes.

@@ -1,7 +1,12 @@
-"""Next year's five-year impact factor of each venue."""
+"""Next year's five-year impact factor of each venue.
+
+It is a joint draw of the venue's works, scaled to what its audience will bring. The works' own
+forecasts do not know who will publish, and their plain sum did no better than repeating last year.
+"""
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
 from citedyn.platform.forecast.audiences import (
@@ -12,49 +17,86 @@ from citedyn.platform.forecast.audiences import (
     Audiences,
     Citations,
 )
+from citedyn.platform.forecast.forecasters import FORECASTERS
+from citedyn.platform.forecast.futures import RUNS, Futures
+from citedyn.platform.forecast.grouping import Grouping, memberships, sizes_of
 from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
+from citedyn.platform.forecast.shocks import Shocks, uncertain_rates
+from citedyn.platform.forecast.tables import expected_totals
+from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.volumes import extrapolate
-from citedyn.platform.models.distributions import Draws
+from citedyn.platform.models.distributions import Draws, Forecast, NegativeBinomial
 from citedyn.platform.network import Network
 
 IMPACT_HISTORY = IMPACT_WINDOW + CITING_YEARS
-# These four were chosen with the constants of `audiences`. More to cite lengthens reference lists
+# These three were chosen with the constants of `audiences`. More to cite lengthens reference lists
 # in a young corpus and thins citations out in a mature one: the power is halfway between.
 _COMPETITION = 0.5
 # Issues that came out larger than usual are taken as half growth and half chance.
 _GROWTH = 0.5
 _STEEPEST = 0.07
-# The yearly change in the logarithm of a size or a volume, before any has been seen.
+# The yearly change in the logarithm of the volume, before any has been seen.
 _USUAL_CHANGE = 0.1
-_BATCHES, _RUNS_AT_ONCE = 20, 100
 
 
-def impact_factors(network: Network, venues: pd.Series, start: int, level: float) -> pd.DataFrame:
-    """Each venue's five-year impact factor in the last year, and its forecast for the next.
+def impact_factors(
+    task: Task, venues: pd.Series, level: float, model: str = "default"
+) -> tuple[pd.DataFrame, Draws]:
+    """Each venue's five-year impact factor at the cutoff and its forecast, and (V,) the draws of
+    the citations behind that.
 
-    venues: of the publications from position `start`, which reaches back IMPACT_HISTORY years.
-    Those without a venue cite like any others, and get no row.
+    venues: of the publications, of which only the last IMPACT_HISTORY years count. Those without
+    a venue cite like any others, and get no row.
     """
-    venue, names = pd.factorize(venues, use_na_sentinel=False)
-    year = network.years[start:] - (network.last_year + 1 - IMPACT_HISTORY)
+    network = task.past
+    start, counted = (network.size_by(task.cutoff - n) for n in (IMPACT_HISTORY, IMPACT_WINDOW))
+    venue, names = pd.factorize(venues.iloc[start : network.size], use_na_sentinel=False)
     published = np.zeros((len(names), IMPACT_HISTORY), dtype=int)
-    np.add.at(published, (venue, year), 1)
+    np.add.at(published, (venue, network.years[start:] - (task.cutoff + 1 - IMPACT_HISTORY)), 1)
     citations = _counted(network, venue, start)
-    mean, draws = _next_year(published, Audiences.of(published, citations))
+    mean, swing, attendance = _next_year(published, Audiences.of(published, citations), task.seed)
+    rows = np.arange(counted, network.size)
+    members = memberships(venue[rows - start], rows, (len(names), network.size))
+    size = sizes_of(members)
+    listed = np.flatnonzero(names.notna() & (size > 0))
+    listed = listed[np.argsort(-mean[listed] / size[listed], kind="stable")]
+    totals = _scaled_futures(task, model, members, mean, swing).at_horizon(members, listed).total
+    rounding = np.random.default_rng(task.seed).random(RUNS)
+    draws = Draws(np.floor(totals.counts * attendance[listed] + rounding))
+    low, median, high = draws.summary(level) / size[listed]
     came = np.bincount(citations.target[citations.year == CITING_YEARS - 1], minlength=len(names))
-    size = pd.Series(published[:, -IMPACT_WINDOW:].sum(1))
-    low, median, high = draws.summary(level)
-    result = pd.DataFrame({"venue": names, "publications": size}).assign(
-        last_impact_factor=pd.Series(came) / published[:, -IMPACT_WINDOW - 1 : -1].sum(1),
-        year=network.last_year + 1,
-        mean=mean / size,
-        median=median / size,
-        low=low / size,
-        high=high / size,
-    )
-    return result[names.notna() & (size > 0)].sort_values(
-        "mean", ascending=False, ignore_index=True
-    )
+    last = pd.Series(came[listed]) / published[listed, -IMPACT_WINDOW - 1 : -1].sum(1)
+    table = pd.DataFrame({"venue": names[listed], "publications": size[listed].astype(int)})
+    margins = {"mean": mean[listed] / size[listed], "median": median, "low": low, "high": high}
+    return table.assign(last_impact_factor=last, year=task.cutoff + 1, **margins), draws
+
+
+def counted_citations(network: Network, cutoff: int, venues: pd.Series) -> pd.Series:
+    """By venue, the citations that went into the impact factor of the year after a cutoff."""
+    cited = network.cited[network.citation_count_by(cutoff) : network.citation_count_by(cutoff + 1)]
+    years = network.years[cited]
+    return venues.iloc[cited[(years > cutoff - IMPACT_WINDOW) & (years <= cutoff)]].value_counts()
+
+
+def _scaled_futures(
+    task: Task, model: str, members: csr_array, mean: np.ndarray, swing: float
+) -> Futures:
+    """In which each venue's works expect its `mean` between them.
+
+    A venue takes the usual share of their uncertainty: a learned one would count its skipped
+    years a second time.
+    """
+    predict = FORECASTERS[model](task)
+    expected = expected_totals(predict, members) + TINY * (sizes_of(members) + 1)
+    scale = (mean / expected) @ members
+
+    def scaled(rows: np.ndarray) -> Forecast:
+        rate, variation = uncertain_rates(predict(rows).total)
+        counts = NegativeBinomial((rate + TINY) * scale[rows, None], 1 / variation)
+        return Forecast(counts, counts)
+
+    grouping = Grouping(members, csr_array((0, task.past.size)))
+    return Futures(scaled, Shocks(np.array([swing])), grouping, task.seed)
 
 
 def _counted(network: Network, venue: np.ndarray, start: int) -> Citations:
@@ -72,25 +114,17 @@ def _counted(network: Network, venue: np.ndarray, start: int) -> Citations:
     return Citations(source, target, year[kept], age[kept])
 
 
-def _next_year(published: np.ndarray, audiences: Audiences) -> tuple[np.ndarray, Draws]:
-    """(V,) the citations expected, and draws: a venue that may skip the year has two outcomes."""
+def _next_year(
+    published: np.ndarray, audiences: Audiences, seed: int
+) -> tuple[np.ndarray, float, np.ndarray]:
+    """(V,) the citations expected, the variance of the volume, and (V, RUNS) the multiple of those
+    citations that comes with the venues that publish in each run."""
     chance, sizes = chance_of_issue(published)[:, None], usual_sizes(published)
     citing, usual, size = published[:, IMPACT_WINDOW:], sizes[:, IMPACT_WINDOW:-1], sizes[:, -1:]
     volume, swing = _coming_volume(audiences, citing, usual)
-    both = (citing > 0) & (usual > 0)
-    scatter = _mean_square(np.log(citing[both] / usual[both]), usual[both])
-    rng, shape = np.random.default_rng(0), (len(published), _RUNS_AT_ONCE)
-
-    def noise(variance: np.ndarray | float, shape: tuple[int, ...]) -> np.ndarray:
-        return rng.gamma(1 / variance, variance, shape)
-
-    def batch() -> np.ndarray:
-        issues = (rng.random(shape) < chance) * size * noise(scatter, shape)
-        luck = noise(swing, shape[1:]) * noise(audiences.doubt[:, None], shape)
-        return rng.poisson(volume * audiences.coming(issues) * luck).astype(np.int32)
-
-    draws = Draws(np.hstack([batch() for _ in range(_BATCHES)]))
-    return volume * audiences.coming(chance * size)[:, 0], draws
+    appears = np.random.default_rng([seed, 1]).random((len(published), RUNS)) < chance
+    expected = audiences.coming(chance * size)
+    return volume * expected[:, 0], swing, audiences.coming(appears * size) / (expected + TINY)
 
 
 def _coming_volume(

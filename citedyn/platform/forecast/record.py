@@ -35,6 +35,7 @@ class Record:
     naive_error: float | None = None
     coverage: float | None = None
     top_coverage: float | None = None
+    naive_rule: str = "the recent rate"
 
     @classmethod
     def of(cls, trials: Sequence[Trial], subjects: str, level: float) -> Self:
@@ -57,8 +58,8 @@ class Record:
         top = "" if self.top_coverage is None else f" ({self.top_coverage:.0%} for the top {TOP})"
         return (
             f"Record on this corpus, {self.years} year{'s' * (self.years > 1)} ahead from "
-            f"{cutoffs}: error {self.error:.2f} against {self.naive_error:.2f} for repeating the "
-            f"recent rate; {self.level * 100:g}% intervals held {self.coverage:.0%} of "
+            f"{cutoffs}: error {self.error:.2f} against {self.naive_error:.2f} for repeating "
+            f"{self.naive_rule}; {self.level * 100:g}% intervals held {self.coverage:.0%} of "
             f"{self.scored:,} outcomes for {self.subjects}{top}."
         )
 

@@ -1,9 +1,17 @@
 """Scoring a forecaster at earlier cutoffs, for its record."""
 
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from citedyn.errors import CitedynError
 from citedyn.platform.forecast.backtest import PROTOCOLS, focal, judge, sample, top_prospects
 from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.platform.forecast.hindcasts import Hindcast, hindcasts
+from citedyn.platform.forecast.hindcasts import Hindcast, earlier_tasks, hindcasts
+from citedyn.platform.forecast.impact import counted_citations, impact_factors
 from citedyn.platform.forecast.record import Record, Trial
+from citedyn.platform.forecast.scoring import coverage, log_error
 from citedyn.platform.forecast.task import Task
 
 NAIVE = "recent"
@@ -15,6 +23,24 @@ _THRESHOLDS, _ENOUGH_SCORED = (5, 3, 1, 0), 30
 def track_record(task: Task, model: str, level: float) -> Record:
     trials = [_trial(hindcast, level) for hindcast in hindcasts(task, model)]
     return Record.of(trials, "publications", level)
+
+
+def impact_record(task: Task, venues: pd.Series, level: float) -> Record:
+    """The errors are those of the citations that make up the factors."""
+    trials = []
+    for then in earlier_tasks(task, "default"):
+        try:
+            found, draws = impact_factors(then, venues, level)
+        except CitedynError:  # too few years of citations by then
+            continue
+        came = counted_citations(task.past, then.cutoff, venues)
+        actual = came.reindex(found["venue"], fill_value=0).to_numpy()
+        forecasts = found[["median", "last_impact_factor"]].to_numpy().T
+        errors = log_error(forecasts * found["publications"].to_numpy(), actual)
+        kept = found["last_impact_factor"].notna().to_numpy()
+        covered = coverage(draws, actual, level)[kept]
+        trials.append(Trial(then.cutoff, 1, *errors[:, kept], covered, np.empty(0)))
+    return replace(Record.of(trials, "venues", level), naive_rule="last year's factor")
 
 
 def _trial(hindcast: Hindcast, level: float) -> Trial:
