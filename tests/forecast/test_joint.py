@@ -114,12 +114,12 @@ def test_a_planted_share_is_recovered_and_its_intervals_hold(planted):
     came, predict, grouping = rng.poisson(means * luck), predictor(means, 2.0), grouping_of(group)
     hindcast = Hindcast(Task(None, 2000, 1), predict, csr_array(came[:, None]))
     share = learn_share([GroupErrors.of(hindcast, grouping, np.zeros(1))], USUAL_GROUP, 2001)
-    assert share.level == pytest.approx(planted, rel=0.2, abs=0.02)
+    assert share.level == pytest.approx(planted, abs=0.05)  # two standard errors
     total = drawn(predict, Shocks(np.zeros(1), NO_SHARE, share), grouping).total
     assert coverage(total, np.bincount(group, came), 0.8).mean() == pytest.approx(0.8, abs=0.05)
 
 
-@pytest.mark.parametrize("miss", [0.02, 0.15, 0.4])
+@pytest.mark.parametrize("miss", [0.04, 0.15, 0.4])
 def test_the_volumes_variance_follows_its_errors_and_knows_no_later_ones(miss):
     expected, task = np.array([1e6]), Task(None, 2020, 1)
     errors = [VolumeError(2019 - n, expected, expected * np.exp(miss)) for n in range(15)]

@@ -113,8 +113,8 @@ class Futures:
         variances = self.shocks.variances(variation, *sizes)
         # These loadings give two publications the covariance that shocks to their rates would.
         shared = variances.sum(axis=-1) + _TINY
-        slope = (quantiles - quantiles[..., :1]) @ (_CHANCES * _SCORES)
-        explained = np.minimum(np.log1p(shared) * mean**2 / (slope**2 + _TINY), 1)
+        slope = (quantiles - quantiles[..., :1]) @ (_CHANCES * _SCORES) + _TINY
+        explained = np.minimum(np.log1p(shared) * mean**2 / slope**2, 1)
         loadings = np.sqrt(np.dstack([variances * (explained / shared)[..., None], 1 - explained]))
         normals = np.empty((len(rows), 4, RUNS), dtype=np.float32)
         normals[:, 0] = self._volume
@@ -122,7 +122,9 @@ class Futures:
         normals[:, 2] = self._noise[self._group_starts[groups]]
         normals[:, 3] = self._noise[self._own_starts[rows]]
         places = (loadings / _SCORE_STEP).astype(np.float32) @ normals
-        places += 0.5 - _LOWEST_SCORE / _SCORE_STEP
+        # Rounding to the grid moves a mean a little, and many dormant works would move alike.
+        shift = ((total.mean - quantiles @ _CHANCES) / slope / _SCORE_STEP).clip(-0.5, 0.5)
+        places += (shift + 0.5 - _LOWEST_SCORE / _SCORE_STEP).astype(np.float32)[..., None]
         cells = places.clip(0, len(_SCORES) - 1, out=places).astype(np.intp)
         cells += np.arange(0, quantiles.size, len(_SCORES)).reshape(*mean.shape, 1)
         return quantiles.astype(np.float32, order="C").take(cells)
