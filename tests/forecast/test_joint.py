@@ -54,7 +54,7 @@ def test_a_work_keeps_its_own_distribution(mean):
     counts = drawn(predict, Shocks(np.array([0.1])), grouping_of(np.arange(100))).total.counts
     own = predict(np.arange(1)).total.summary(0.8).ravel()
     assert Draws(counts.ravel()).summary(0.8) == pytest.approx(own, rel=0.06)
-    assert counts.mean() == pytest.approx(mean, rel=0.1)
+    assert counts.mean() == pytest.approx(mean, rel=0.02, abs=0.003)
 
 
 @pytest.mark.parametrize(
@@ -119,7 +119,7 @@ def test_a_planted_share_is_recovered_and_its_intervals_hold(planted):
     assert coverage(total, np.bincount(group, came), 0.8).mean() == pytest.approx(0.8, abs=0.05)
 
 
-@pytest.mark.parametrize("miss", [0.04, 0.15, 0.4])
+@pytest.mark.parametrize("miss", [0.08, 0.15, 0.4])
 def test_the_volumes_variance_follows_its_errors_and_knows_no_later_ones(miss):
     expected, task = np.array([1e6]), Task(None, 2020, 1)
     errors = [VolumeError(2019 - n, expected, expected * np.exp(miss)) for n in range(15)]

@@ -1,7 +1,7 @@
 """Joint forecasts for a corpus's authors, venues, topics or any other groups."""
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,10 @@ from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.narrowing import corpus_until
 from citedyn.progress import caveat
+
+# Finding a larger corpus's topics at four cutoffs would take several times as long as the forecast.
+# The share that is learned for its groups then takes in what their topics have in common.
+_MOST_WITH_TOPICS = 200_000
 
 
 class Groupings:
@@ -61,12 +65,15 @@ class Groupings:
 
     def _at(self, year: int) -> Grouping:
         """Topics and computed columns rest on citations, so they are found anew for each year."""
-        then, is_now = corpus_until(self.corpus, year), year >= self.outlook.task.cutoff
+        then, is_now = partial(corpus_until, self.corpus, year), year >= self.outlook.task.cutoff
         if self.kind == TOPIC:
-            topics = self._over_rows(self.groups if is_now else unnamed_topics(then), year)
+            topics = self._over_rows(self.groups if is_now else unnamed_topics(then()), year)
             return Grouping(topics, topics)
-        groups = groups_of(then, self.by) if self.by in DERIVED and not is_now else self.groups
-        return Grouping(self._over_rows(groups, year), self._over_rows(unnamed_topics(then), year))
+        groups = groups_of(then(), self.by) if self.by in DERIVED and not is_now else self.groups
+        members = self._over_rows(groups, year)
+        if self.outlook.past.network.size > _MOST_WITH_TOPICS:
+            return Grouping(members, csr_array((0, members.shape[1])))
+        return Grouping(members, self._over_rows(unnamed_topics(then()), year))
 
     def _over_rows(self, groups: Groups, year: int) -> csr_array:
         positions = self.outlook.selection.until(year).positions
