@@ -8,6 +8,7 @@ import re
 import resource
 import sys
 import time
+import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -68,7 +69,8 @@ def score(label: str, columns: Mapping[str, pa.Array]) -> None:
 
 def accuracy(names: Sequence[str]) -> None:
     for name in names or EXPORTS:
-        corpus = citedyn.read(DATA / "exports" / EXPORTS[name])
+        with warnings.catch_warnings(action="ignore"):  # about the years covered
+            corpus = citedyn.read(DATA / "exports" / EXPORTS[name])
         columns = {column: corpus.column(column) for column in COLUMNS}
         score(name, columns)
         score(f"{name}, short names", columns | {"authors": shortened(columns["authors"])})

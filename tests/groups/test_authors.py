@@ -101,6 +101,16 @@ def test_a_common_name_needs_a_clue():
     assert found[:4] == ["Wang, Y", "Wang, Y (2)", "Wang, Y (3)", "Wang, Y"]
 
 
+def test_a_sole_author_needs_no_coauthor_where_all_others_have_one():
+    teams = [f"Saito, {initial};Ash{initial}, H" for initial in "ABCDEF"] * 30
+    assert first_authors(*["Saito, H."] * 3, *teams)[:3] == ["Saito, H."] * 3
+
+
+def test_one_misspelling_under_an_id_is_no_rival():
+    papers = ["Gil, Marta", "Gil, Marta", "Gil, Malta", "Gil, Marta"]
+    assert first_authors(*papers, author_ids=["7", "7", "7", None]) == ["7"] * 4
+
+
 def test_an_id_spreads_to_its_name_but_never_joins_another():
     assert first_authors("Lee, A.", "Ann Lee", "Ann Ash", author_ids=[None, "7", "7"]) == ["7"] * 3
     papers = ["Lee, Ann;Ash", "Lee, Ann;Elm", "Lee, Ann;Ash;Elm", "Lee, Ann"]
@@ -114,6 +124,11 @@ def test_two_authors_of_one_paper_are_two_people():
     assert ids == ["Wang, Y", "Wang, Y (2)", "Ash", "Wang, Y", "Ash", "Wang, Y (2)"]
     ids = find("Ann Lee", "Ann Lee;Ann Ash", author_ids=["7", ";7"]).id.to_pylist()
     assert ids == ["7", "Ann Lee", "7"]
+
+
+def test_a_name_twice_on_a_paper_has_a_namesake_unless_that_is_rare():
+    assert len(set(first_authors("Ann Lee;Ann Lee", *["Ann Lee"] * 2))) == 3
+    assert set(first_authors("Ann Lee;Ann Lee", *["Ann Lee"] * 9)) == {"Ann Lee"}
 
 
 def test_a_new_id_is_nobody_elses():

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from citedyn.platform.groups.base import commonest
 from citedyn.platform.groups.namesakes import UNKNOWN, first_places, numbered
 
 
@@ -11,8 +12,12 @@ class Clusters:
     """label: (M,) each mention's cluster. traits: (C, T) what is known of each, or UNKNOWN."""
 
     def __init__(self, label: np.ndarray, traits: np.ndarray) -> None:
-        """`traits` are the mentions'. Where those of a first cluster differ, the highest holds."""
-        self.label, self.traits = label, _pooled(label, traits)[0]
+        """`traits` are the mentions'. Where those of a first cluster differ, the commonest holds."""
+        self.label, (self.traits, differ) = label, _pooled(label, traits)
+        for pooled, values in zip(self.traits.T, traits.T, strict=True):
+            rows = differ[label] & (values != UNKNOWN)
+            clusters, number = np.unique(label[rows], return_inverse=True)
+            pooled[clusters] = commonest(number, values[rows])
 
     def join(self, mentions: np.ndarray, key: np.ndarray, doubt: np.ndarray) -> None:
         """Join the mentions that share a key, unless some of them contradict each other.
