@@ -14,6 +14,7 @@ RUNS = {
     "coverage": [[]],
     "statistics": [[]],
     "groups": [[]],
+    "authors": [["accuracy"], ["scale"]],
     "networks": [[]],
     "trends": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],

@@ -12,7 +12,7 @@ class Clusters:
     """label: (M,) each mention's cluster. traits: (C, T) what is known of each, or UNKNOWN."""
 
     def __init__(self, label: np.ndarray, traits: np.ndarray) -> None:
-        """`traits` are the mentions'. Where those of a first cluster differ, the commonest holds."""
+        """`traits` are the mentions'. Where they differ under a label, the commonest holds."""
         self.label, (self.traits, differ) = label, _pooled(label, traits)
         for pooled, values in zip(self.traits.T, traits.T, strict=True):
             rows = differ[label] & (values != UNKNOWN)

@@ -47,7 +47,8 @@ def read_names(spellings: Iterable[str]) -> list[Name]:
     >>> [name.surname for name in read_names(["Ana Soler Gil", "Soler Gil, A.", "Eva Soler Gil"])]
     ['solergil', 'solergil', 'gil']
     """
-    names, doubtful = [], []
+    names: list[Name] = []
+    doubtful = []
     for spelling in spellings:
         usual, *others = _readings(spelling)
         doubtful += [(len(names), other) for other in others]
