@@ -19,6 +19,8 @@ from tests.loaders.staged import staged
         ("X, University of California, Davis, Peru", "University of California Davis", "Peru"),
         ("Department of X, INESC, Lisbon, Portugal", "INESC", "Portugal"),
         ("Department of X, Moss Institute of Technology", "Moss Institute of Technology", None),
+        ("System Research, STMicro, Geneva, Switzerland", "STMicro", "Switzerland"),
+        ("College of Engineering, Tucson, AZ, United States", None, "United States"),
         (" , ", None, None),
     ],
 )  # fmt: skip

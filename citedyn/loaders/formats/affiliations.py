@@ -10,30 +10,36 @@ from citedyn.loaders.matching.spellings import folded
 _ORGANISATIONS = [
     re.compile(pattern)
     for pattern in (
-        r"univers|vidyapeeth|\buniv\b|uniwers|\bpolit?ecnic|polytechni|hochschule|^(tu|eth|epfl|kth|mit)\b"
+        r"univer[sz]|vidyapeeth|\buniv\b|uniwers|yliopisto|\bpol[iy]tech?ni|hochschule"
+        r"|^(tu|ku|eth|epfl|kth|mit|tecnologico)\b"
         r"|institutes? of (science|tech)|inst\.? of tech|college (london|dublin)|\becole\b",
         r" (inc|ltd|corp|corporation|company|co|gmbh|llc|ag|limited|s\.?p\.?a|b\.v)\b"
-        r"|academy|council|agency|national lab|ministry|museum|hospital|survey",
+        r"|academ(y|ia)\b|council|agency|national lab|ministry|museum|hospital\b|survey",
         r"\bin?stitu|\binst\b|college|foundation|observator|society",
         r"cent(er|re|ro)|zentrum|\blabs?\b|laborato|research|school",
     )
 ]
+_UNIVERSITY, _COMPANY, _INSTITUTE, _CENTRE, _BARE, _MINOR = range(6)
 _SUBUNIT = re.compile(
-    r"(the )?(dep(t|art|to)|dipart|div(ision|\.)|facult|fakult|chair\b|section\b|unit\b"
-    r"|(graduate )?(school|college) of)|.*\b(department|dept\.?|division|faculty|group)$"
+    r"(the )?(dep(t|art|to)|dipart|div(ision|\.)|facult|fakult|(chair|section|unit|ltd|inc)\b"
+    r"|(graduate )?(school|college) of)|.*\b(department|dept\.?|division|faculty)$|.* .* group$"
 )
 _STREET = re.compile(
     r"\d|.* \d+\w?$|(via|viale|rue|av|avda|avenida|avenue|campus|domaine)\b"
-    r"|.*\b(road|rd|street|ave|avenue|drive|dr|blvd|boulevard|way|park|campus|town|city|box)\.?$"
+    r"|.*\b(road|rd|street|ave|avenue|drive|dr|blvd|boulevard|way|park|town|city|box)\.?$"
+    r"|(\S+ ){1,2}campus$"
     r"|.*\b(cidade|ciudad|cite|citta) universita|.*(strasse|str\.|laan|weg|gatan|vagen|vej)\b"
 )
 _LEGAL_FORM = re.compile(r"(?i),\s*(?=(inc|ltd|llc)\b)")
 _ACRONYM = re.compile(r"\s*\([^()]*\)?$")
 # Their campuses are universities of their own, and are named after a comma.
 _CAMPUSES = re.compile(
-    r"(University of California), (?=(Berkeley|Davis|Irvine|Los Angeles|Merced|Riverside"
+    r"(University of California), (?=(?:Berkeley|Davis|Irvine|Los Angeles|Merced|Riverside"
     r"|San Diego|San Francisco|Santa Barbara|Santa Cruz)\b)"
+    r"|((?:National|Indian) Institute of Technology), (?=[^,\d]+,)"
 )
+_BRAND = re.compile(r"[A-Z]{3}[A-Za-z-]*$")  # as "INESC" or "STMicroelectronics"
+_PLACES = 2  # a city and its region may come before the country
 _LONGEST = 1000  # characters; the organisation and the country come last
 _SHORTENED = re.compile(r"\bUniv\b\.?(?= of |$)")
 _USUAL_COUNTRIES = {
@@ -79,23 +85,28 @@ def usual_country(name: str) -> str | None:
 
 @lru_cache(maxsize=1 << 14)
 def _organisation_and_country(affiliation: str) -> tuple[str | None, str | None]:
-    text = _CAMPUSES.sub(r"\1 ", _LEGAL_FORM.sub(" ", " ".join(affiliation[-_LONGEST:].split())))
+    text = _CAMPUSES.sub(r"\1\2 ", _LEGAL_FORM.sub(" ", " ".join(affiliation[-_LONGEST:].split())))
     parts = [part for piece in text.split(",") if (part := piece.strip())]
-    has_country = len(parts) > 1 and _rank(parts[-1]) == (False, len(_ORGANISATIONS))
+    has_country = len(parts) > 1 and _rank(parts[-1]) == _BARE
     country = usual_country(parts.pop()) if has_country else None
-    if not parts:
-        return None, None
-    # Parts run from the smallest unit up, but a bare name is more likely first than among places.
     ranks = list(map(_rank, parts))
-    best = [part for part, rank in zip(parts, ranks, strict=True) if rank == min(ranks)]
-    name = best[0] if min(ranks)[1] in (0, len(_ORGANISATIONS)) else best[-1]
+    for at, part in enumerate(parts):
+        if ranks[at] == _BARE and at < len(parts) - 1 and _BRAND.match(part):
+            ranks[at] = (_INSTITUTE + _CENTRE) / 2
+        elif ranks[at] == _BARE and at >= max(len(parts) - _PLACES, 1):
+            ranks[at] = _MINOR
+    if (rank := min(ranks, default=_MINOR)) == _MINOR:
+        return None, country
+    # Parts mostly run from the smallest unit up, and then come the places.
+    best = [part for part, own in zip(parts, ranks, strict=True) if own == rank]
+    name = best[0] if rank in (_UNIVERSITY, _BARE) else best[-1]
     name = _SHORTENED.sub("University", _ACRONYM.sub("", name) or name)
     return name.removeprefix("The "), country
 
 
-def _rank(part: str) -> tuple[bool, int]:
-    """Lower is more like an organisation. Streets and departments come after all else."""
+def _rank(part: str) -> float:
+    """Lower is more like an organisation. A street or a department is none."""
     plain = folded(part)
-    kind = next((at for at, words in enumerate(_ORGANISATIONS) if words.search(plain)), None)
-    is_minor = bool(_STREET.match(plain) or (kind != 0 and _SUBUNIT.match(plain)))
-    return is_minor, len(_ORGANISATIONS) if kind is None else kind
+    rank = next((at for at, words in enumerate(_ORGANISATIONS) if words.search(plain)), _BARE)
+    is_minor = _STREET.match(plain) or (rank != _UNIVERSITY and _SUBUNIT.match(plain))
+    return _MINOR if is_minor else rank
