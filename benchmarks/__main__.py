@@ -22,6 +22,7 @@ RUNS = {
     "simulation": [[], ["--publications", "2000000"], ["--agreement", "--runs", "2"]],
     "forecasting": [["accuracy", "speed"]],
     "covariates": [[], ["scale"]],
+    "joint": [[], ["scale"]],
     "tracing": [[]],
 }
 

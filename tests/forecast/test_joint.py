@@ -119,12 +119,12 @@ def test_a_planted_share_is_recovered_and_its_intervals_hold(planted):
     assert coverage(total, np.bincount(group, came), 0.8).mean() == pytest.approx(0.8, abs=0.05)
 
 
-@pytest.mark.parametrize("miss", [0.08, 0.15, 0.4])
+@pytest.mark.parametrize("miss", [0.02, 0.15, 0.6])
 def test_the_volumes_variance_follows_its_errors_and_knows_no_later_ones(miss):
     expected, task = np.array([1e6]), Task(None, 2020, 1)
     errors = [VolumeError(2019 - n, expected, expected * np.exp(miss)) for n in range(15)]
     found = volume_variance(task, errors)
-    assert np.sqrt(found) == pytest.approx(miss, rel=0.25)
+    assert np.sqrt(found) == pytest.approx(miss, rel=0.4)  # drawn a little to the usual 0.15
     assert volume_variance(task, [VolumeError(2020, expected, 9 * expected), *errors]) == found
 
 
