@@ -27,7 +27,7 @@ from citedyn.platform.stats.trends.shares import Shares
 from citedyn.platform.stats.trends.significance import find_trends
 
 SIGNS = {"rising": 1, "fading": -1, "steady": 0}
-FIRST_SEED = 2000  # the method was developed on lower seeds
+FIRST_SEED = 3000  # the method was developed on lower seeds
 PLANTED = Planting(changing_works=0.03)
 STEADY = Planting(changes=(0,) * 12)
 ROUGH = {"noise": 0.15, "bursts": 0.03}

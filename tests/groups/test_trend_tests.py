@@ -39,6 +39,10 @@ def test_a_special_issue_is_no_trend(year):
     assert trends_of(5 + 60 * (year == YEARS), FLAT, FLAT, FLAT).luck[0] > 0.2
 
 
+def test_a_special_issue_hides_no_trend():
+    assert trends_of([20, 24, 200, 35, 41, 50, 60, 72, 86, 103], FLAT, FLAT, FLAT).luck[0] < 1e-4
+
+
 def test_a_new_subject_rises_and_the_others_do_not_fade_for_it():
     found = trends_of([0, 0, 0, 0, 0, 0, 3, 10, 30, 90], FLAT, FLAT, FLAT)
     assert found.luck[0] < 1e-6 and found.low[0] > 0

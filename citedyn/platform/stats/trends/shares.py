@@ -42,6 +42,10 @@ class Shares:
         return np.asarray(np.count_nonzero(self.totals, axis=1))
 
     @cached_property
+    def yearly_mean(self) -> np.ndarray:
+        return np.asarray(self.counts.sum(axis=1) / self.years_seen)
+
+    @cached_property
     def testable(self) -> np.ndarray:
         """(G,) whether each has enough to go by, and enough others to be compared with."""
         own, whole = self.counts.sum(axis=1), self.totals.sum(axis=1)
@@ -61,6 +65,14 @@ class Shares:
         level = self.counts.sum(axis=1, keepdims=True) / self.totals.sum(axis=1, keepdims=True)
         pull = (self.counts - level * self.totals) * self._time * direction[:, None]
         return np.asarray(pull.argmax(axis=1))
+
+    def highest_year(self, line: Line) -> np.ndarray:
+        """(G,) the year that lies the most standard deviations above a line."""
+        log_odds = line.intercept[:, None] + np.outer(line.slope, np.arange(self.totals.shape[1]))
+        expected = self.totals * expit(log_odds)
+        return np.asarray(
+            ((self.counts - expected) / np.sqrt(expected + _PRIOR_COUNT)).argmax(axis=1)
+        )
 
     def without(self, year: np.ndarray) -> Self:
         is_kept = np.arange(self.totals.shape[1]) != year[:, None]

@@ -12,6 +12,9 @@ from citedyn.platform.stats.trends.shares import Line, Shares
 LEVEL = 0.95  # of the intervals
 _BURST_DEVIANCE = 6.63  # which one ordinary year in a hundred exceeds
 _FEWEST_TO_SEE_A_BURST = 5  # years; the line through fewer others may lead anywhere
+# Four standard deviations, among ten or more a year. In smaller counts, setting the bursts aside
+# hid how common lesser ones are, and raised the false discoveries of benchmarks/trends.py.
+_GLARING_DEVIANCE, _GLARING_MEAN = 16, 10
 # Estimates of dispersion are skewed, so their mean lies about here. Unlike it, this ignores strays.
 _USUAL_QUANTILE = 2 / 3
 # An estimate of dispersion below this share of the usual is luck, which its log would exaggerate.
@@ -40,10 +43,11 @@ def find_trends(shares: Shares) -> Trends:
     """
     if not len(shares):
         return Trends(*np.empty((4, 0)))
+    shares = _without_glaring_bursts(shares)
     line = Line(*np.hstack([shares[rows].fit() for rows in _blocks(shares)]))
     freedom = shares.years_seen - 2.0
     own, usual = line.pearson / freedom, np.ones(len(shares))
-    for alike in _size_classes(shares.counts.sum(axis=1) / shares.years_seen):
+    for alike in _size_classes(shares.yearly_mean):
         usual[alike] = max(np.quantile(own[alike], _USUAL_QUANTILE), 1)
         freedom[alike] += _borrowed_freedom(own[alike] / usual[alike], freedom[alike])
     dispersion = np.maximum(own, usual)
@@ -57,6 +61,20 @@ def find_trends(shares: Shares) -> Trends:
     luck = 2 * stdtr(freedom, -np.sqrt(np.concatenate(deviance) / dispersion))
     margin = stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(dispersion * line.variance)
     return Trends(line.slope, line.slope - margin, line.slope + margin, luck)
+
+
+def _without_glaring_bursts(shares: Shares) -> Shares:
+    """One would swell the dispersion, and so hide a trend in the other years."""
+    rows = np.flatnonzero(
+        (shares.yearly_mean >= _GLARING_MEAN) & (shares.years_seen > _FEWEST_TO_SEE_A_BURST)
+    )
+    large, left_out = shares[rows], np.full(len(shares), -1)
+    year = large.highest_year(large.fit())
+    calm = large.without(year).fit()
+    dispersion = np.maximum(calm.pearson / (large.years_seen - 3), 1)
+    is_glaring = large.surprise(calm, year) > _GLARING_DEVIANCE * dispersion
+    left_out[rows[is_glaring]] = year[is_glaring]
+    return shares.without(left_out)
 
 
 def _size_classes(sizes: np.ndarray) -> list[np.ndarray]:
