@@ -33,11 +33,11 @@ LARGE_TEAM, LARGE_TEAMS = 5_000, 20
 PEER = """
 import json, sys, timeit, warnings
 import pandas as pd
-from pyscisci.methods.author import author_hindex
+from pyscisci.methods.hindex import compute_hindex
 
 warnings.simplefilter("ignore")
 works = pd.read_parquet(sys.argv[1])
-job = lambda: author_hindex(works, colgroupby="AuthorId", colcountby="Ctotal")
+job = lambda: compute_hindex(works, colgroupby="AuthorId", colcountby="Ctotal")
 times = timeit.repeat(job, repeat=int(sys.argv[2]), number=1)
 print(json.dumps([times, job().sort_values("AuthorId").iloc[:, 1].tolist()]))
 """

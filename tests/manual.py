@@ -40,6 +40,14 @@ def released_manual():
     return _manual(*pages) if all(pages) else None
 
 
+def further_blocks():
+    """What today's tutorial adds at the end of the release's. None if it differs before that."""
+    then, now = released_manual(), todays_manual()
+    if then and then.tutorial == now.tutorial[: len(then.tutorial)]:
+        return now.tutorial[len(then.tutorial) :]
+    return None
+
+
 def follow(manual, cli, folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("DATA", str(DATA))

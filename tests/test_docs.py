@@ -2,12 +2,17 @@
 
 import re
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import citedyn
+from benchmarks.corpora import DATA
+from citedyn.platform.analysis.grouping import groups_of
 from scripts.write_reference import REFERENCE, render
 from tests.data import needs_data
-from tests.manual import ROOT, follow, released_manual, todays_manual
+from tests.groups.teams import with_pandas
+from tests.manual import ROOT, follow, further_blocks, todays_manual
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -24,10 +29,25 @@ def test_links_lead_to_files(page):
 
 @needs_data
 def test_the_tutorial_and_then_the_cookbook(server, cli, tmp_path, monkeypatch):
-    then, now = released_manual(), todays_manual()
-    if then and then.tutorial == now.tutorial:
+    if further_blocks() is not None:
         pytest.skip("tests/graph/test_release.py runs these same commands, and this cookbook")
-    follow(now, cli, tmp_path, monkeypatch)
+    follow(todays_manual(), cli, tmp_path, monkeypatch)
+
+
+@needs_data
+@pytest.mark.slow
+def test_the_tutorials_study_of_archaeology_agrees_with_pandas(monkeypatch):
+    (_, code), names = todays_manual().tutorial[-1], {}
+    monkeypatch.setenv("DATA", str(DATA))
+    exec(code, names)
+    assert len(code.splitlines()) < 15 and len(names["rising"]) and len(names["teams"]) == 6
+    corpus = names["corpus"]
+    for by in ("author", "venue"):
+        groups = groups_of(corpus, by)
+        members = pd.Series(groups.ids.take(groups.group), corpus.ids.take(groups.publication))
+        expected = with_pandas(corpus, by, memberships=members)
+        found = citedyn.groups(corpus, by).set_index("id").loc[expected.index, list(expected)]
+        np.testing.assert_allclose(found, expected, atol=1e-9)
 
 
 def test_the_demo_says_it_is_simulated_and_spares_a_corpus_named_demo(cli, load_graph, tmp_path):

@@ -10,16 +10,21 @@ from os import PathLike as FilePath
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from citedyn.api.exporting import export
 from citedyn.api.fitting import fit
 from citedyn.api.forecasting import forecast, prospects
+from citedyn.api.groups import groups
 from citedyn.api.loading import Input, read
 from citedyn.api.patterns import outside
 from citedyn.api.queries import top
 from citedyn.api.reporting import report
 from citedyn.api.statistics import stats
+from citedyn.api.topics import topics, trends
 from citedyn.errors import CitedynError, CitedynWarning
 from citedyn.files import PathLike
+from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.sufficiency import TooSmallError, longest_horizon, require_citations
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import list_corpora
@@ -53,9 +58,9 @@ def analyse(
 
     Returns:
         The `corpus`'s name, its `load` report, `stats`, the `ccm`, the tables `most_cited`,
-        `most_cited_outside`, `sleeping_beauties`, `most_disruptive` and `prospects`, the
-        `forecast_record` and the `files`. `skipped` has the reason for each step that the corpus is
-        too small for.
+        `topics`, `rising_topics`, `authors`, `venues`, `most_cited_outside`, `sleeping_beauties`,
+        `most_disruptive` and `prospects`, the `forecast_record` and the `files`. `skipped` has the
+        reason for each step that the corpus is too small for.
     """
     started = time.perf_counter()
     choose_device(device)
@@ -105,6 +110,10 @@ def _findings(corpus: Corpus, horizon: int, device: str) -> dict[str, Any]:
     rising = years and prospects(corpus, years=years, limit=_LISTED, device=device)
     return {
         "most_cited": summary.pop("most_cited"),
+        "topics": topics(corpus, limit=_LISTED),
+        "rising_topics": trends(corpus, rising=True, limit=_LISTED),
+        "authors": _leading(corpus, "author"),
+        "venues": _leading(corpus, "venue"),
         "most_cited_outside": outside(corpus, limit=_LISTED),
         "sleeping_beauties": summary.pop("sleeping_beauties"),
         "most_disruptive": top(corpus, "disruption", limit=_LISTED),
@@ -115,6 +124,10 @@ def _findings(corpus: Corpus, horizon: int, device: str) -> dict[str, Any]:
         "ccm": ccm,
         "skipped": skipped,
     }
+
+
+def _leading(corpus: Corpus, kind: str) -> pd.DataFrame | None:
+    return groups(corpus, kind, limit=_LISTED) if len(groups_of(corpus, kind)) > 1 else None
 
 
 def _free_name(inputs: Sequence[Input], options: dict[str, Any]) -> str:

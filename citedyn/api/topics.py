@@ -6,13 +6,18 @@ from citedyn.api.access import CorpusOrName, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.queries.naming import resolve
-from citedyn.platform.analysis.topics import chosen_topics, describe_topics, yearly_shares
+from citedyn.platform.analysis.topics import (
+    KEY_WORKS,
+    chosen_topics,
+    describe_topics,
+    yearly_shares,
+)
 from citedyn.platform.analysis.trend_lists import Narrowed, list_trends
 from citedyn.platform.analysis.trends import FADING, RISING, Window
 from citedyn.platform.conditions import Where, parse_conditions
 from citedyn.platform.groups.kinds import TOPIC
 
-_KEY_WORKS, _KEY_WORKS_OF_ONE = 3, 10
+_KEY_WORKS_OF_ONE = 10
 
 
 def topics(
@@ -38,7 +43,7 @@ def topics(
     chosen = chosen_topics(whole, narrowed, None if id is None else str(id), limit)
     if yearly:
         return yearly_shares(whole, narrowed, chosen)
-    key_works = _KEY_WORKS if id is None else _KEY_WORKS_OF_ONE
+    key_works = KEY_WORKS if id is None else _KEY_WORKS_OF_ONE
     return describe_topics(Window.of(whole, years), narrowed, chosen, key_works)
 
 

@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from citedyn.files import TABLE_SUFFIXES, check_destination
 
+ROWS_ON_SCREEN = 20
+
 CorpusName = Annotated[str, Argument(metavar="CORPUS", help="A name from `citedyn corpora`.")]
 PublicationId = Annotated[str, Argument(metavar="ID", help="The publication's id in its source.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value.")]
@@ -18,6 +20,9 @@ Out = Annotated[
     ),
 ]
 Limit = Annotated[int, Option(min=1, help="The most rows to return.")]
+Rows = Annotated[
+    int | None, Option(min=1, help="The most to list. Default: 20, or all for --json and --out.")
+]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, help="Makes a run on the CPU repeatable.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
 Until = Annotated[int | None, Option(metavar="YEAR", help="Use nothing after this year.")]
@@ -41,3 +46,7 @@ CoveredFrom = Annotated[
 CompleteThrough = Annotated[
     int | None, Option(metavar="YEAR", help="The last year that the corpus has in full.")
 ]
+
+
+def rows_wanted(limit: int | None, as_json: bool, out: Path | None) -> int | None:
+    return limit or (None if as_json or out else ROWS_ON_SCREEN)

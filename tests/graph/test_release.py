@@ -14,7 +14,7 @@ from citedyn import CitedynError
 from citedyn.platform.graph.catalog import find_corpus
 from tests.data import needs_data
 from tests.graph.looking import assert_same
-from tests.manual import RELEASE, follow, git, released_manual, todays_manual
+from tests.manual import RELEASE, follow, further_blocks, git, released_manual, todays_manual
 
 WITH_THE_RELEASE = """
 import os, pandas, citedyn
@@ -105,8 +105,8 @@ def test_a_store_a_dump_and_models_of_the_release(release, fresh_server, tables)
 
 @needs_data
 def test_the_releases_tutorial_and_cookbook(release, cli, tmp_path, monkeypatch):
-    """While today's tutorial has the same commands, this run serves both."""
+    """While today's tutorial starts with the same commands, this run serves both."""
     then, now = released_manual(), todays_manual()
-    if then.tutorial == now.tutorial:
+    if further_blocks() is not None:
         then.cookbook.extend(query for query in now.cookbook if query not in then.cookbook)
     follow(then, cli, tmp_path, monkeypatch)

@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 import citedyn
+from citedyn.cli.commands.groups import with_intervals
 from citedyn.cli.commands.loading import Filter, NoOutside, Query, System, show_report
 from citedyn.cli.commands.patterns import with_named_wakers
 from citedyn.cli.options import AsJson, CompleteThrough, CoveredFrom, Device
@@ -72,6 +73,15 @@ def _print_findings(found: dict[str, Any]) -> None:
     if found["stats"]["growth"] and (growth := growth_of(found["stats"]["growth"], "publications")):
         print(f"\n{growth}")
     tables = {
+        "Largest topics": found["topics"][["id", "name", "publications", "trend"]],
+        "Rising topics, by yearly change of share": found["rising_topics"][
+            ["id", "name", "change"]
+        ],
+        **{
+            f"Most cited {kind}": with_intervals(found[kind]).drop(columns="id")
+            for kind in ("authors", "venues")
+            if found[kind] is not None
+        },
         "Most cited": found["most_cited"],
         "Most cited outside the corpus": found["most_cited_outside"][
             ["title", "year", "citations"]
@@ -96,6 +106,9 @@ def _print_findings(found: dict[str, Any]) -> None:
 def _next_steps(found: dict[str, Any]) -> list[list[str]]:
     name, leader = found["corpus"], found["most_cited"].at[0, "id"]
     steps = [["browse", "--open"], ["show", name, leader], ["cocited", name, leader]]
+    steps.append(["trends", name, "--by", "work"])
+    if found["authors"] is not None:
+        steps.append(["show", name, found["authors"].at[0, "id"], "--by", "author"])
     if found["ccm"]:
         steps.append(["similar", name, leader])
     if found["outside_works"]:

@@ -7,13 +7,22 @@ import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Exclude, NoSelfCitations, Out, Where
+from citedyn.cli.options import (
+    ROWS_ON_SCREEN,
+    AsJson,
+    CorpusName,
+    Exclude,
+    NoSelfCitations,
+    Out,
+    Rows,
+    Where,
+    rows_wanted,
+)
 from citedyn.cli.output import emit, emit_record, print_json, print_table
 from citedyn.progress import notify
 
 app = typer.Typer()
 
-_ON_SCREEN = 20
 _MEANS = {"normalised_citations": "{:.2f}", "top10_share": "{:.0%}"}
 
 
@@ -42,14 +51,11 @@ def groups(
     ] = None,
     where: Where = None,
     exclude: Exclude = None,
-    limit: Annotated[
-        int | None, Option(min=1, help="The most rows. Default: 20 on screen, and otherwise all.")
-    ] = None,
+    limit: Rows = None,
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
     """Rank authors, venues, institutions, countries, topics, or the values of a column."""
-    is_screen = not (as_json or out)
     table = citedyn.groups(
         corpus,
         by,
@@ -61,9 +67,9 @@ def groups(
         thesaurus=thesaurus,
         where=where,
         exclude=exclude,
-        limit=limit or (_ON_SCREEN if is_screen else None),
+        limit=rows_wanted(limit, as_json, out),
     )
-    emit(with_intervals(table) if is_screen else table, as_json, out)
+    emit(table if as_json or out else with_intervals(table), as_json, out)
     if left_out := table.attrs["left_out"]:
         notify(f"{left_out:,} more were left out. Raise --limit to see them.")
 
@@ -96,9 +102,9 @@ def show_group(found: dict[str, Any], as_json: bool) -> None:
     means = {name: _with_interval(found, name) for name in _MEANS}
     plain = {name: value for name, value in found.items() if not name.startswith(tuple(_MEANS))}
     emit_record({kind: plain.pop("name"), **plain, **means})
-    print_table(works.head(_ON_SCREEN), "\nWorks")
-    if len(works) > _ON_SCREEN:
-        notify(f"{len(works) - _ON_SCREEN:,} more were left out; --json gives all.")
+    print_table(works.head(ROWS_ON_SCREEN), "\nWorks")
+    if len(works) > ROWS_ON_SCREEN:
+        notify(f"{len(works) - ROWS_ON_SCREEN:,} more were left out; --json gives all.")
     print_table(career, "\nBy year")
 
 

@@ -1,30 +1,20 @@
 """topics, trends"""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Out, Where
+from citedyn.cli.options import AsJson, CorpusName, Exclude, Out, Rows, Where, rows_wanted
 from citedyn.cli.output import emit, emit_record
 
 app = typer.Typer()
-
-_ROWS_PRINTED = 20
 
 Years = Annotated[
     int | None,
     Option(help="Take trends over this many last years. Default: 10, or more in a slow field."),
 ]
-Rows = Annotated[
-    int | None, Option(min=1, help="The most to list. Default: 20, or all for --json and --out.")
-]
-
-
-def _rows(limit: int | None, as_json: bool, out: Path | None) -> int | None:
-    return limit or (None if as_json or out else _ROWS_PRINTED)
 
 
 @app.command(rich_help_panel="Analyse")
@@ -41,7 +31,7 @@ def topics(
     out: Out = None,
 ) -> None:
     """List the topics, with their names, key works and trends."""
-    rows = _rows(limit, as_json, out)
+    rows = rows_wanted(limit, as_json, out)
     table = citedyn.topics(corpus, id, yearly=yearly, years=years, where=where, limit=rows)
     if yearly or as_json or out:
         emit(table, as_json, out)
@@ -90,6 +80,6 @@ def trends(
         false_discoveries=false_discoveries,
         where=where,
         exclude=exclude,
-        limit=_rows(limit, as_json, out),
+        limit=rows_wanted(limit, as_json, out),
     )
     emit(table if as_json or out else table.drop(columns=["luck", "luck_corrected"]), as_json, out)

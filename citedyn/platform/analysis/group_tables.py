@@ -73,13 +73,14 @@ def group_table(
     return best
 
 
-def measured_groups(corpus: Corpus, by: str, groups: Groups, exclude: Sequence[str]) -> pa.Table:
+def measured_groups(
+    corpus: Corpus, by: str, groups: Groups, exclude: Sequence[str]
+) -> pd.DataFrame:
     """Every group's row, in their own order."""
     kept = np.ones(len(corpus), dtype=bool)
     kept[corpus.locate(exclude)] = False
     indicators = indicators_of(corpus, by, groups.among(kept), Counting(exclude=exclude))
-    table = _named(groups, indicators).join(indicators.intervals(np.arange(len(groups))))
-    return pa.Table.from_pandas(table, preserve_index=False)
+    return _named(groups, indicators).join(indicators.intervals(np.arange(len(groups))))
 
 
 def indicators_of(corpus: Corpus, by: str, groups: Groups, counting: Counting) -> Indicators:

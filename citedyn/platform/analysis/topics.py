@@ -16,13 +16,17 @@ from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.trends.counting import group_counts
 
+KEY_WORKS = 3
 TREND_COLUMNS = ["change", "change_low", "change_high", "trend"]
 
 
-def trend_of_each_topic(corpus: Corpus, topics: Groups) -> pd.DataFrame:
-    """(G,) rows of TREND_COLUMNS, in the order of `topics`. One too small to test has no values."""
-    found = judged(topic_trends(Window.of(corpus), topics))
-    return found[TREND_COLUMNS].reindex(range(len(topics)))
+def topic_facts(corpus: Corpus, topics: Groups) -> pd.DataFrame:
+    """(G,) the ids of `key_works`, and TREND_COLUMNS for those that are large enough to test."""
+    found = judged(topic_trends(Window.of(corpus), topics))[TREND_COLUMNS]
+    leading = (
+        corpus.ids.take(own[:KEY_WORKS]).to_pylist() for own in leading_first(corpus, topics)
+    )
+    return found.reindex(range(len(topics))).assign(key_works=list(leading))
 
 
 def chosen_topics(

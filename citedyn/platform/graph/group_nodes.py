@@ -66,7 +66,12 @@ def _values(
 ) -> dict[str, pa.Array]:
     if excluded is None or len(groups) == 0:
         return {"name": groups.names}
-    table = measured_groups(corpus, kind, groups, list(excluded)).drop_columns("id")
+    measures = measured_groups(corpus, kind, groups, list(excluded)).drop(columns="id")
+    if kind == TOPIC:
+        from citedyn.platform.analysis.topics import topic_facts  # SciPy is slow to import
+
+        measures = measures.join(topic_facts(corpus, groups))
+    table = pa.Table.from_pandas(measures, preserve_index=False)
     return {name: table[name].combine_chunks() for name in table.column_names}
 
 
