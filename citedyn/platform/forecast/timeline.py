@@ -5,6 +5,7 @@ that the default forecaster learns what so much of a year is worth.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -23,6 +24,10 @@ from citedyn.platform.network import Network
 
 # Ids follow the calendar if this share of the citations within a year go to an earlier one.
 _BACKWARDS = 0.75
+# The youngest ages have a head start for each of the first leads, from the last years' cohorts.
+_YOUNG_AGES, _OWN_LEADS, _COHORTS = 2, 3, 6
+_COHORT_MEMORY = 0.6  # how soon works are first cited drifts, so older cohorts count for less
+_EVEN_START = 5  # citations, by which a head start leans towards none
 _NOBODY = np.empty(0, dtype=np.int64)
 
 
@@ -79,6 +84,42 @@ class Timeline:
         share = _to_earlier_years(begun, origin) + PRIOR_CITATIONS * self.share
         share /= _to_earlier_years(whole, origin) + PRIOR_CITATIONS
         return Snapshot(begun, origin, self.baseline, min(share, MOST_SEEN), newcomers)
+
+    def expected(self, now: Snapshot, rows: np.ndarray, horizon: int) -> np.ndarray:
+        """(B, H) the citations still to come to an average publication of each row's age."""
+        expected = now.expected(rows, horizon)
+        if self.share:
+            ages, leads = now.age[rows, None], np.arange(horizon)
+            expected *= self._head_starts[
+                ages.clip(max=_YOUNG_AGES), leads.clip(max=_OWN_LEADS - 1)
+            ]
+        return expected
+
+    @cached_property
+    def _head_starts(self) -> np.ndarray:
+        """(ages + 1, leads) how far the youngest ran ahead of their cohort's average.
+
+        The works that an unfinished year already has are its eldest, and young works are cited
+        more late in a year than early. Both pass too soon for a correction that is smooth in time.
+        """
+        came, expected = np.full((2, _YOUNG_AGES + 1, _OWN_LEADS), float(_EVEN_START))
+        for back in range(1, min(_COHORTS, self.task.history - 2) + 1):
+            then, reach = self.at(self.task.cutoff - back), min(back, _OWN_LEADS)
+            weight = _COHORT_MEMORY ** (back - 1 - np.arange(reach))
+            for age in range(_YOUNG_AGES):
+                rows = np.flatnonzero(then.age == age)
+                came[age, :reach] += weight * self.outcomes(then, rows, reach).sum(axis=0)
+                expected[age, :reach] += weight * then.expected(rows, reach).sum(axis=0)
+        return came / expected
+
+    def outcomes(self, then: Snapshot, rows: np.ndarray, horizon: int) -> np.ndarray:
+        """(B, H) the citations that were still to come at an earlier cutoff."""
+        ages = (then.origin - then.network.years[rows])[:, None] + np.arange(1, horizon + 1)
+        history = self.counts[then.rows[rows]]
+        history.resize(len(rows), ages.max(initial=0) + 1)
+        came = np.take_along_axis(history.toarray(), ages, axis=1)
+        came[:, 0] -= then.seen[rows]
+        return came
 
 
 def cut_short(network: Network, start: int, newcomers: np.ndarray) -> Network:
