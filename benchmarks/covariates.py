@@ -2,7 +2,7 @@
 
 python -m benchmarks.covariates [accuracy] [development] [unfinished] [scale]
 
-On citations alone it is release 0.1's forecaster, number for number, so that is the baseline.
+On citations alone it has release 0.1's means, number for number, so that is the baseline.
 """
 
 import argparse

@@ -33,7 +33,8 @@ SEEDS = range(10)
 def show(rows: pd.DataFrame, by: str) -> None:
     rows = rows.filter(regex="(?<!_low)(?<!_high)$").drop(columns=["crps", "behind_best"])
     print(f"\n{rows.round(3).to_string(index=False)}")
-    pooled = rows.groupby([by, "forecaster"]).agg(dict.fromkeys(rows.filter(regex="error|cov"), ["mean", "sem"]))
+    measures = [*rows.filter(regex="error|coverage")]
+    pooled = rows.groupby([by, "forecaster"])[measures].agg(["mean", "sem"])
     print(pooled.round(3).T.to_string())
 
 

@@ -17,6 +17,9 @@ _MOST_CELLS = 30_000
 _DRIFT_PER_YEAR = 0.01
 # The fit overshoots at ages and leads that validations barely reach, so it is damped above this.
 _WIDE = 0.5
+# Of each validation. At 23 development cutoffs, the top 30's intervals then held 83% of outcomes
+# instead of 81%, at the same interval score.
+_LEADERS = 30
 
 
 class Validation(NamedTuple):
@@ -33,48 +36,67 @@ class Dispersion:
 
     One is the publication's own, and falls as its citations tell more of it. The other depends on
     the lead alone: it is the future volume, which no amount of citations makes certain.
+
+    The mass of little cited publications settles the `coefficients`, which then only extrapolate to
+    the top prospects. So those that expect more next year than the `least_leader` take the fit
+    `of_leaders` alone, where that is wider.
     """
 
     coefficients: np.ndarray
+    of_leaders: np.ndarray
+    least_leader: float
 
     @classmethod
     def learn(cls, validations: list[Validation], rng: np.random.Generator) -> Self:
-        terms = np.concatenate([_terms(t.features, t.mean).reshape(-1, 5) for t in validations])
-        mean = np.concatenate([validation.mean.ravel() for validation in validations])
-        actual = np.concatenate([validation.actual.ravel() for validation in validations])
-        kept = rng.permutation(len(mean))[:_MOST_CELLS]
-        terms, mean, actual = terms[kept], mean[kept], actual[kept]
-
-        def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
-            own, shared = _variances(terms, coefficients)
-            size = 1 / (own + shared)
-            log_p = -np.log1p(mean / size)
-            height = gammaln(actual + size) - gammaln(size) + size * log_p
-            height -= actual * np.log(size + mean)
-            slope = digamma(actual + size) - digamma(size) + log_p + (mean - actual) / (size + mean)
-            slope *= size**2
-            gradient = np.concatenate([(slope * own) @ terms, (slope * shared) @ terms[:, [0, 2]]])
-            away = coefficients - _USUAL
-            penalty = _PRIOR_WEIGHT * away @ away
-            return penalty - height.sum(), gradient + 2 * _PRIOR_WEIGHT * away
-
-        return cls(minimize(loss, _USUAL, jac=True, method="L-BFGS-B", tol=1e-6).x)
+        """`validations` are latest first."""
+        leaders = []
+        for validation in validations:
+            rows = np.argsort(-validation.mean[:, 0])[:_LEADERS]
+            leaders.append(Validation(*(part[rows] for part in validation)))
+        of_leaders = _fitted(leaders, np.random.default_rng(0))
+        return cls(_fitted(validations, rng), of_leaders, float(leaders[0].mean[-1, 0]))
 
     def sizes(self, features: np.ndarray, mean: np.ndarray) -> np.ndarray:
         """(B, H)."""
-        own, _ = _variances(_terms(features, mean), self.coefficients)
-        variance = own + self._shared(mean.shape[1])
+        terms, drift = _terms(features, mean), _drift(mean.shape[1])
+        variance, of_leaders = (
+            sum(_variances(terms, each)) + drift for each in (self.coefficients, self.of_leaders)
+        )
+        leading = (mean[:, :1] / self.least_leader - 1).clip(0, 1)  # fully from twice that
+        variance += leading * (of_leaders - variance).clip(min=0)
         return 1 / np.minimum(variance, np.sqrt(_WIDE * variance))
 
     def uplift(self, horizon: int) -> np.ndarray:
         """(H,) mean over median of the volume: it is the median that was extrapolated."""
-        return 1 + self._shared(horizon) / 3
+        terms = _terms(np.zeros((1, AGE + 1)), np.ones((1, horizon)))
+        return 1 + (_variances(terms, self.coefficients)[1][0] + _drift(horizon)) / 3
 
-    def _shared(self, horizon: int) -> np.ndarray:
-        _, shared = _variances(
-            _terms(np.zeros((1, AGE + 1)), np.ones((1, horizon))), self.coefficients
-        )
-        return shared[0] + _DRIFT_PER_YEAR * np.arange(1, horizon + 1)
+
+def _drift(horizon: int) -> np.ndarray:
+    return _DRIFT_PER_YEAR * np.arange(1, horizon + 1)
+
+
+def _fitted(validations: list[Validation], rng: np.random.Generator) -> np.ndarray:
+    terms = np.concatenate([_terms(t.features, t.mean).reshape(-1, 5) for t in validations])
+    mean = np.concatenate([validation.mean.ravel() for validation in validations])
+    actual = np.concatenate([validation.actual.ravel() for validation in validations])
+    kept = rng.permutation(len(mean))[:_MOST_CELLS]
+    terms, mean, actual = terms[kept], mean[kept], actual[kept]
+
+    def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
+        own, shared = _variances(terms, coefficients)
+        size = 1 / (own + shared)
+        log_p = -np.log1p(mean / size)
+        height = gammaln(actual + size) - gammaln(size) + size * log_p
+        height -= actual * np.log(size + mean)
+        slope = digamma(actual + size) - digamma(size) + log_p + (mean - actual) / (size + mean)
+        slope *= size**2
+        gradient = np.concatenate([(slope * own) @ terms, (slope * shared) @ terms[:, [0, 2]]])
+        away = coefficients - _USUAL
+        penalty = _PRIOR_WEIGHT * away @ away
+        return penalty - height.sum(), gradient + 2 * _PRIOR_WEIGHT * away
+
+    return np.asarray(minimize(loss, _USUAL, jac=True, method="L-BFGS-B", tol=1e-6).x)
 
 
 def _terms(features: np.ndarray, mean: np.ndarray) -> np.ndarray:
