@@ -90,6 +90,17 @@ services:
               count: all
               capabilities: [gpu]
 
+  # Converts PDFs for `trace --grobid`. This is the small image; "-full" has 8 GB.
+  grobid:
+    profiles: [grobid]
+    image: grobid/grobid:0.9.1-crf
+    # As GROBID's manual advises, since its PDF reader is a child process that can crash.
+    init: true
+    ulimits:
+      core: 0
+    ports:
+      - 127.0.0.1:8070:8070
+
 volumes:
   graph:
   state:

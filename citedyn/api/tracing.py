@@ -1,7 +1,6 @@
-"""Tracing the sources of any paper, from its TEI file."""
+"""Tracing the sources of any paper, from its TEI file or its PDF."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,33 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike
-from citedyn.loaders.naming import distinct_names
 from citedyn.platform.tracing.evidence import supporting_sentences
+from citedyn.platform.tracing.papers import find_papers, make_tei_folder, read_paper
 from citedyn.platform.tracing.rankers.storage import load_ranker, shipped_ranker
 from citedyn.platform.tracing.tei.document import Document
-from citedyn.platform.tracing.tei.parsing import read_tei
-from citedyn.progress import notify, progress
+from citedyn.progress import progress
 
 
 def trace(
-    *paths: PathLike, corpus: str | None = None, model: PathLike | None = None, device: str = "auto"
+    *paths: PathLike,
+    corpus: str | None = None,
+    model: PathLike | None = None,
+    device: str = "auto",
+    grobid: str | None = None,
+    grobid_timeout: float = 180,
+    keep_tei: PathLike | None = None,
 ) -> pd.DataFrame:
     """Score every reference of each paper for being what the paper builds on.
 
     Args:
-        paths: TEI files made by GROBID, or folders of them.
+        paths: TEI files made by GROBID, PDFs, or folders of them.
         corpus: Also store each paper's likeliest sources there, as HAS_SOURCE edges with origin
             `predicted`. Without it no database is used; the scores are the same either way.
         model: A file from `train_tracer`, in place of the shipped ranker.
+        grobid: The address of the GROBID server that converts the PDFs. Nothing is sent elsewhere.
+        grobid_timeout: Seconds to wait for each conversion. GROBID itself gives up on reading a
+            PDF after 120.
+        keep_tei: A folder in which to keep the TEI of each PDF, as `NAME.tei.xml`.
 
     Returns:
         A row for each bibliography entry, the best of each paper first: `paper` (the file's stem,
@@ -38,7 +46,15 @@ def trace(
         `attrs["failures"]` has a message for each file that could not be traced. If no file
         could be, the error is raised instead.
     """
-    files = _paper_names(_files(paths))
+    server = None
+    if grobid is not None:
+        from citedyn.platform.tracing.grobid import Grobid
+
+        server = Grobid(grobid, grobid_timeout)
+    elif keep_tei is not None:
+        raise CitedynError("--keep-tei keeps what GROBID makes of a PDF. Give --grobid too.")
+    tei_folder = None if keep_tei is None else make_tei_folder(keep_tei)
+    files = find_papers(paths, with_pdfs=server is not None)
     ranker = shipped_ranker() if model is None else load_ranker(Path(model), device)
     rows: list[dict[str, Any]] = []
     failures = []
@@ -46,31 +62,17 @@ def trace(
         for file, name in files.items():
             advance(1)
             try:
-                document = _read(file)
+                document = read_paper(file, name, server, tei_folder)
             except CitedynError as error:
                 failures.append(str(error))
                 continue
-            document.name = name
             (scores,) = ranker.score([document])
             rows += _rows(document, scores, stored)
     if not rows:
-        raise CitedynError("\n".join(failures) or "Give a TEI file, or a folder with .xml files.")
+        raise CitedynError("\n".join(failures) or "Give a TEI file, a PDF or a folder of them.")
     frame = pd.DataFrame(rows).astype({"year": "Int64"})
     frame.attrs["failures"] = failures
     return frame
-
-
-def _files(paths: tuple[PathLike, ...]) -> Iterator[Path]:
-    for path in (Path(path).expanduser() for path in paths):
-        yield from (sorted(path.glob("*.xml")) if path.is_dir() else []) or [path]
-
-
-def _paper_names(files: Iterable[Path]) -> dict[Path, str]:
-    """Each file's stem, with its folders or its extension where the stem alone is ambiguous."""
-    names = distinct_names(files)
-    stems = {file: name.removesuffix(file.suffix) for file, name in names.items()}
-    uses = Counter(stems.values())
-    return {file: stem if uses[stem] == 1 else names[file] for file, stem in stems.items()}
 
 
 def _holding(corpus: str | None) -> AbstractContextManager[Any]:
@@ -80,20 +82,6 @@ def _holding(corpus: str | None) -> AbstractContextManager[Any]:
     from citedyn.platform.graph.catalog import hold_corpus
 
     return hold_corpus(stored_name(corpus))
-
-
-def _read(path: Path) -> Document:
-    document = read_tei(path)
-    if not document.entries:
-        raise CitedynError(
-            f"{path} has no bibliography, so there is no reference to rank. Check that the PDF "
-            "lists its references as text, and convert it with GROBID's processFulltextDocument."
-        )
-    if not document.mentions:
-        notify(f"{path}: no citation in the text points to an entry, so the ranking is rough.")
-    elif document.unresolved > len(document.mentions) / 4:
-        notify(f"{path}: {document.unresolved} citations point to no entry and were left out.")
-    return document
 
 
 def _rows(document: Document, scores: np.ndarray, stored: Any) -> list[dict[str, Any]]:

@@ -37,7 +37,7 @@ def compose_config(**environment):
             shutil.which(client[0])
             and not subprocess.run([*client, "version"], capture_output=True).returncode
         ):
-            options = ["--file", FILE, "--env-file", os.devnull, "--profile", "gpu"]
+            options = ["--file", FILE, "--env-file", os.devnull, "--profile", "*"]
             return subprocess.run(
                 [*client, *options, "config", "--format", "json"],
                 env={**os.environ, **environment},
@@ -56,6 +56,7 @@ def test_compose_accepts_the_file_only_with_a_password():
     assert services["neo4j"]["environment"]["NEO4J_AUTH"] == "neo4j/for this test"
     (device,) = services["citedyn-gpu"]["deploy"]["resources"]["reservations"]["devices"]
     assert device["capabilities"] == ["gpu"]
+    assert services["grobid"]["profiles"] == ["grobid"]
 
 
 def test_ports_are_published_on_loopback_only():

@@ -113,13 +113,12 @@ def test_nested_entities_are_refused():
         (tei(BODY, ENTRIES)[:400], r"not complete, well-formed XML.*line 1"),
         (b"", "not complete"),
         (b"<html/>", "not TEI"),
-        (b"%PDF-1.7", r"curl --form input=@paper\.xml .*processFulltextDocument"),
         (tei("<div>" * 500 + "</div>" * 500, ENTRIES), "depth"),
         (b" " * (parsing.MOST_BYTES + 1), "more than 20,000,000 bytes"),
         (tei("", [entry(n, "T") for n in range(5001)]), "more than 5,000 bibliography entries"),
         (tei(section("", untargeted("x") * 20_001), ENTRIES), "more than 20,000 citation markers"),
     ],
-    ids=["truncated", "empty", "html", "pdf", "deep", "bytes", "entries", "markers"],
+    ids=["truncated", "empty", "html", "deep", "bytes", "entries", "markers"],
 )
 def test_refusals(content, message):
     with pytest.raises(CitedynError, match=message):

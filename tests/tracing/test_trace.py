@@ -51,13 +51,6 @@ def test_a_single_empty_entry(paper):
     assert 0 < score < 1
 
 
-def test_a_pdf_gets_the_grobid_command(refusal, tmp_path):
-    (tmp_path / "my paper.pdf").write_bytes(b"%PDF-1.5")
-    assert "my paper.tei.xml' http://localhost:8070/api/" in refusal(
-        "trace", tmp_path / "my paper.pdf"
-    )
-
-
 def test_a_new_paper_joins_a_corpus_without_changing_its_history(load_graph, name, paper):
     rows = [{"id": "a", "year": 2017, "title": "Attention Networks for Documents."}]
     rows.append({"id": "b", "year": 2018, "title": "Attention networks for documents and images"})

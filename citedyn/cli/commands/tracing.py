@@ -32,10 +32,20 @@ Epochs = Annotated[int | None, Option(min=1, help="For the encoder: passes; 1 if
 @app.command(rich_help_panel="Trace sources")
 def trace(
     paths: Annotated[
-        list[Path], Argument(metavar="TEI...", help="TEI files made by GROBID, or folders of them.")
+        list[Path],
+        Argument(metavar="PAPER...", help="TEI files made by GROBID, PDFs, or folders of them."),
     ],
     corpus: Annotated[
         str | None, Option(metavar="NAME", help="Store the likeliest sources there, as predicted.")
+    ] = None,
+    grobid: Annotated[
+        str | None, Option(metavar="URL", help="The GROBID server to which PDFs are sent.")
+    ] = None,
+    grobid_timeout: Annotated[
+        float, Option(metavar="SECONDS", help="How long to wait for each PDF.")
+    ] = 180,
+    keep_tei: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Keep each PDF's TEI there, as NAME.tei.xml.")
     ] = None,
     model: Model = None,
     limit: Annotated[
@@ -46,7 +56,15 @@ def trace(
     out: Out = None,
 ) -> None:
     """Rank a paper's references by the chance that it builds on them. Needs no database."""
-    found = citedyn.trace(*paths, corpus=corpus, model=model, device=device)
+    found = citedyn.trace(
+        *paths,
+        corpus=corpus,
+        model=model,
+        device=device,
+        grobid=grobid,
+        grobid_timeout=grobid_timeout,
+        keep_tei=keep_tei,
+    )
     if as_json or out:
         emit(found[found["rank"] <= limit] if limit else found, as_json, out)
     else:

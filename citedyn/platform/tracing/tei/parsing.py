@@ -1,9 +1,8 @@
 """Reading the TEI XML that GROBID makes from a paper's PDF."""
 
-import shlex
 from datetime import date
 from io import StringIO
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -28,12 +27,8 @@ _YEARS = {str(year): year for year in range(1800, date.today().year + 2)}
 _PLACES = {_TEI + "figure": "figure", _TEI + "note": "note"}
 
 
-def read_tei(path: Path) -> Document:
-    try:
-        with path.open("rb") as file:
-            return parse_tei(file.read(MOST_BYTES + 1), path)
-    except OSError as error:
-        raise CitedynError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+class NotTeiError(CitedynError):
+    """Content that is not a whole TEI document."""
 
 
 def parse_tei(content: bytes, path: PurePath, with_text: bool = True) -> Document:
@@ -61,14 +56,6 @@ def parse_tei(content: bytes, path: PurePath, with_text: bool = True) -> Documen
 
 
 def _parse(content: bytes, path: PurePath) -> Element:
-    if content.startswith(b"%PDF"):
-        raise CitedynError(
-            f"{path} is a PDF, and citedyn reads the TEI that GROBID makes of one. Start GROBID:\n"
-            "  docker run --rm -p 127.0.0.1:8070:8070 grobid/grobid:0.8.2-crf\nthen convert:\n"
-            f"  curl --form {shlex.quote(f'input=@{path}')} "
-            f"--output {shlex.quote(str(path.with_suffix('.tei.xml')))} "
-            "http://localhost:8070/api/processFulltextDocument"
-        )
     _refuse_above(MOST_BYTES, len(content), "bytes", path)
     parser = etree.XMLParser(
         resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
@@ -76,17 +63,17 @@ def _parse(content: bytes, path: PurePath) -> Element:
     try:
         root = etree.fromstring(content, parser)
     except etree.XMLSyntaxError as error:
-        raise CitedynError(
+        raise NotTeiError(
             f"{path} is not complete, well-formed XML ({error.msg}). "
             "Convert the PDF with GROBID again."
         ) from error
     if root.getroottree().docinfo.doctype and next(root.iter(etree.Entity), None) is not None:
-        raise CitedynError(
+        raise NotTeiError(
             f"{path} uses XML entities from a DOCTYPE, which citedyn never expands. "
             "Replace them with their text, or convert the PDF with GROBID again."
         )
     if root.tag != _TEI + "TEI":
-        raise CitedynError(
+        raise NotTeiError(
             f"{path} is XML but not TEI. Give the output of GROBID's processFulltextDocument."
         )
     return root
