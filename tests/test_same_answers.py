@@ -94,6 +94,7 @@ def test_every_analysis_of_vis(real_data):
         *(ask("breakthroughs"), ask("breakthroughs", saved=True), ask("impact_factor")),
         *(ask("same_fitness", hub, other), ask("timeliness", by="venue")),
         *(ask("groups", "venue"), ask("group", "InfoVis"), ask("groups", "year", sort="name")),
+        *(ask("trends", "venue"), ask("trends", "work")),
     ]
     compare(memory, "same_vis", questions)
     for text in ("parallel coordinates", "treemap", "volume rendering GPU", "radv", "tremap"):

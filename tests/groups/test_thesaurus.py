@@ -47,6 +47,15 @@ def test_it_merges_what_has_different_ids_and_serves_every_kind(small):
     assert "Mine" in sizes(small, {"t1": "Mine"}, "topic")
 
 
+def test_a_spelling_is_taken_from_the_wrong_author():
+    names = ["Ode, J.", "Ode, John", "Ode, John"]
+    works = [{"id": n, "year": 2000 + n, "authors": [name]} for n, name in enumerate(names)]
+    corpus = in_memory(works, [("1", "0")])
+    assert sizes(corpus, {}) == {"Ode, John": 3}
+    assert sizes(corpus, {"Ode, J.": "Ode, Jane"}) == {"Ode, John": 2, "Ode, Jane": 1}
+    assert sizes(corpus, {"Ode, John": "Ode, Jon"}) == {"Ode, Jon": 3}
+
+
 def test_what_rests_on_names_is_computed_anew(small):
     citedyn.stats(small)
     merged = small.with_thesaurus({"Cy Ode": "Ann Lee"})

@@ -10,7 +10,7 @@ from benchmarks.planted import Planting
 from benchmarks.trends import verdicts
 from citedyn.api import topics as api
 from citedyn.platform.analysis.grouping import unnamed_topics
-from citedyn.platform.analysis.topics import trend_of_each_topic
+from citedyn.platform.analysis.topics import topic_facts
 from citedyn.platform.analysis.trends import Window, group_trends, judged
 from tests.tables import in_memory
 
@@ -67,7 +67,7 @@ def test_the_lists_agree(planted):
     corpus, topics = planted[0], unnamed_topics(planted[0])
     expected = citedyn.trends(corpus).set_index("id")["trend"].to_dict()
     assert citedyn.topics(corpus).set_index("id")["trend"].dropna().to_dict() == expected
-    each = trend_of_each_topic(corpus, topics).set_axis(topics.ids.to_pylist())
+    each = topic_facts(corpus, topics).set_axis(topics.ids.to_pylist())
     assert each["trend"].dropna().to_dict() == expected
     assert citedyn.trends(corpus, "field", rising=True)["id"].tolist() == ["0"]
     assert citedyn.trends(corpus, "field", fading=True, of="citations")["id"].tolist() == ["1"]

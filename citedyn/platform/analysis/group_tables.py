@@ -182,5 +182,7 @@ def _numerically(column: pd.Series) -> pd.Series:
 
 def _several(groups: Groups, found: np.ndarray, text: str) -> CitedynError:
     largest = found[np.argsort(-groups.sizes[found], kind="stable")][:_MOST_NAMED]
-    choices = (f"{groups.ids[n].as_py()!r} ({groups.sizes[n]:,} works)" for n in largest)
-    return CitedynError(f"{text!r} names {len(found)} groups. Choose by id: {', '.join(choices)}.")
+    choices = (f"{groups.ids[n].as_py()!r} with {groups.sizes[n]:,}" for n in largest)
+    return CitedynError(
+        f"{text!r} names {len(found)} groups. Choose by id; those with most works are {', '.join(choices)}."
+    )

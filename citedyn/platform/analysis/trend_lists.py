@@ -9,7 +9,7 @@ import pandas as pd
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis import trends
 from citedyn.platform.analysis.grouping import groups_of, kind_of
-from citedyn.platform.analysis.queries.arrays import meeting
+from citedyn.platform.analysis.listing import meeting
 from citedyn.platform.analysis.trends import FADING, RISING, Window
 from citedyn.platform.conditions import Condition
 from citedyn.platform.corpus import Corpus
