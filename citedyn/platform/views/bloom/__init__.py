@@ -54,7 +54,9 @@ def perspective(corpora: Sequence[CypherQueries], colour_by: str | None = None) 
         for system in SYSTEM_LABELS
     ]
     kinds += [_category(*kind, _GROUP_TYPES, ["name"], []) for kind in _GROUP_COLOURS.items()]
-    categories = [kind | {"id": number, **dates} for number, kind in enumerate(kinds, 1)]
+    categories: list[Json] = [
+        kind | {"id": number, **dates} for number, kind in enumerate(kinds, 1)
+    ]
     return {
         "name": "citedyn",
         "id": str(uuid.uuid4()),
