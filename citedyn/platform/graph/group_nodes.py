@@ -3,8 +3,6 @@
 A group that stays keeps its node, and so whatever a user has set on it.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,17 +12,17 @@ from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.schema import COLUMNS, NODE_METHODS, VERSIONS
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.freshness import Pulled
-from citedyn.platform.graph.pull import in_pages, positions_by_node, unpack
+from citedyn.platform.graph.group_links import update_links
+from citedyn.platform.graph.pull import in_pages
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.writeback import as_parameter, write_properties
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.kinds import NODES, TOPIC, Node, find_groups
-from citedyn.platform.network import pair, unpair
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import Result
 from citedyn.progress import caveat
 
-_NODE_BATCH, _LINK_BATCH = 10_000, 25_000
+_NODE_BATCH = 10_000
 
 
 def publish_group_nodes(stored: StoredCorpus, pulled: Pulled) -> None:
@@ -33,23 +31,18 @@ def publish_group_nodes(stored: StoredCorpus, pulled: Pulled) -> None:
     measures = results.current("normalised")
     kinds = [kind for kind in NODES if kind != TOPIC or results.current("topics")]
     kinds = [kind for kind in kinds if _is_unconstrained(stored, NODES[kind].label)]
-    settings, excluded = {"measured": bool(measures)}, measures.excluded if measures else []
-    published = [
-        Result(
-            m,
-            Provenance(corpus.column_fingerprint(*COLUMNS[m]), settings, VERSIONS[m]),
-            [],
-            excluded,
-        )
-        for m in map(NODE_METHODS.__getitem__, kinds)
-    ]
-    with results.writing(published):
+    with results.writing([_result(corpus, NODE_METHODS[kind], measures) for kind in kinds]):
         for kind in kinds:
+            node = NODES[kind]
             groups = groups_of(corpus, kind) if kind == TOPIC else find_groups(corpus, kind)
-            values = _values(corpus, kind, groups, excluded if measures else None)
-            _update(
-                stored.of_kind(NODES[kind].label), NODES[kind], groups, values, pulled.keys.nodes
-            )
+            values = _values(corpus, kind, groups, measures)
+            _update(stored.of_kind(node.label), node, groups, values, pulled.keys.nodes)
+
+
+def _result(corpus: Corpus, method: str, measures: Result | None) -> Result:
+    inputs, settings = corpus.column_fingerprint(*COLUMNS[method]), {"measured": bool(measures)}
+    provenance = Provenance(inputs, settings, VERSIONS[method])
+    return Result(method, provenance, [], measures.excluded if measures else [])
 
 
 def _is_unconstrained(stored: StoredCorpus, label: str) -> bool:
@@ -62,16 +55,16 @@ def _is_unconstrained(stored: StoredCorpus, label: str) -> bool:
 
 
 def _values(
-    corpus: Corpus, kind: str, groups: Groups, excluded: Iterable[str] | None
+    corpus: Corpus, kind: str, groups: Groups, measures: Result | None
 ) -> dict[str, pa.Array]:
-    if excluded is None or len(groups) == 0:
+    if measures is None or len(groups) == 0:
         return {"name": groups.names}
-    measures = measured_groups(corpus, kind, groups, list(excluded)).drop(columns="id")
+    rows = measured_groups(corpus, kind, groups, measures.excluded).drop(columns="id")
     if kind == TOPIC:
         from citedyn.platform.analysis.topics import topic_facts  # SciPy is slow to import
 
-        measures = measures.join(topic_facts(corpus, groups))
-    table = pa.Table.from_pandas(measures, preserve_index=False)
+        rows = rows.join(topic_facts(corpus, groups))
+    table = pa.Table.from_pandas(rows, preserve_index=False)
     return {name: table[name].combine_chunks() for name in table.column_names}
 
 
@@ -98,7 +91,7 @@ def _update(
         stored.run("groups/index")
         columns = {name: column.take(new) for name, column in {"id": groups.ids, **values}.items()}
         nodes[new] = _create(stored, node, columns)
-    _update_links(stored, node, groups, nodes, kept, publications)
+    update_links(stored, node, groups, nodes, kept, publications)
 
 
 def _read(stored: StoredCorpus, nodes: np.ndarray, names: list[str]) -> dict[str, np.ndarray]:
@@ -120,38 +113,3 @@ def _create(stored: StoredCorpus, node: Node, columns: dict[str, pa.Array]) -> n
 
     description = f"Storing {node.label.lower()}s"
     return np.concatenate(list(in_pages(send, len(columns["id"]), description, _NODE_BATCH)))
-
-
-def _update_links(
-    stored: StoredCorpus,
-    node: Node,
-    groups: Groups,
-    nodes: np.ndarray,
-    kept: np.ndarray,
-    publications: np.ndarray,
-) -> None:
-    """Only the groups that were `kept` have links already."""
-    place_of = positions_by_node(publications)
-
-    def page(rows: slice) -> np.ndarray:
-        (row,) = stored.rows("groups/pull_links", nodes=nodes[kept[rows]], type=node.relationship)
-        group, publication = unpack(np.array(row["pairs"], np.int64))
-        ends = pair(place_of(publication), kept[rows][group])
-        return np.array([ends, row["links"], row["positions"]], np.int64)
-
-    held, links, held_positions = np.hstack(list(in_pages(page, len(kept), "Reading groups")))
-    wanted, positions = pair(groups.publication, groups.group), groups.positions * node.leads
-    match = pc.index_in(pa.array(wanted), pa.array(held)).fill_null(-1).to_numpy()
-    is_there = np.append(held_positions, -1)[match] == positions
-    if len(stale := np.delete(links, match[is_there])):
-        stored.run("groups/delete_links", links=stale)
-    publication, group = unpair(wanted[~is_there])
-    tails, heads = (nodes[group], publications[publication])[:: 1 if node.leads else -1]
-    positions = positions[~is_there]
-
-    def send(rows: slice) -> None:
-        ends = {"tails": tails[rows], "heads": heads[rows], "positions": positions[rows]}
-        stored.write("groups/create_links", type=node.relationship, **ends)
-
-    if len(tails):
-        list(in_pages(send, len(tails), f"Linking {node.label.lower()}s", _LINK_BATCH))
