@@ -23,6 +23,7 @@ RUNS = {
     "forecasting": [["accuracy", "speed"]],
     "covariates": [[], ["scale"]],
     "joint": [[], ["scale"]],
+    "suggesting": [[]],
     "tracing": [[]],
 }
 

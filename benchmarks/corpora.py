@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import citedyn
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import decide_coverage
 from citedyn.platform.network import Network
 
@@ -35,3 +37,9 @@ def read_corpus(name: str) -> tuple[Network, pd.DataFrame]:
     return Network.from_edges(
         years, citing[known], cited[known], decide_coverage(years).partial_year
     ), table
+
+
+@cache
+def read_real(name: str) -> Corpus:
+    """One of FILES, or archaeology."""
+    return citedyn.read(*FILES.get(name) or [DATA / f"exports/wos/{name}.tar.xz"], name=name)

@@ -54,6 +54,7 @@ from .api.reporting import report as report
 from .api.simulation import simulate as simulate
 from .api.statistics import measures as measures
 from .api.statistics import stats as stats
+from .api.suggesting import suggest as suggest
 from .api.topics import topics as topics
 from .api.topics import trends as trends
 from .api.tracer import evaluate_tracer as evaluate_tracer

@@ -1,6 +1,7 @@
 """Forecasts of citations."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -22,6 +23,7 @@ def forecast(
     *,
     years: int,
     by: str | None = None,
+    manuscript: PathLike | None = None,
     published: Years | None = None,
     where: Where = None,
     until: int | None = None,
@@ -45,6 +47,10 @@ def forecast(
     and the `total_mean`, `total_median`, `total_low` and `total_high` of their new ones up to that
     `year`. An author also has the `h_index`, and the median, low and high of what it will be.
 
+    `manuscript` is a file as for `suggest`. The rows are then for a work with those references in
+    the year after the cutoff, and `attrs` has its `topic`, its `nearest` works and its `entries`.
+    Nothing is stored.
+
     `attrs["record"]` has the forecaster's record at earlier cutoffs of this corpus, and the last of
     `attrs["notes"]` says it in words. With `out`, the rows are streamed to that CSV or Parquet
     file, and its name and the number of rows are returned. The default forecast of publications
@@ -53,6 +59,16 @@ def forecast(
     if out is not None:
         check_destination(out, TABLE_SUFFIXES)
     whole, ids = corpus_of(corpus), as_names(ids)
+    if manuscript is not None:
+        from citedyn.platform.analysis.manuscript_forecast import forecast_manuscript
+
+        if ids or by or published or where or exclude or model != "default":
+            raise CitedynError(
+                "A --manuscript is forecast on its own. Leave out ids, --by, --published, --where, "
+                "--exclude and --model."
+            )
+        frame = forecast_manuscript(whole, Path(manuscript), years, until, level, seed)
+        return frame if out is None else streamed(iter([pa.table(dict(frame))]), out)
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
     rows = outlook.choose([] if by else ids, published, listed_in(whole, where), model)
     if by:

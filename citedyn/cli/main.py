@@ -28,6 +28,7 @@ from citedyn.cli.commands import (
     reporting,
     simulation,
     statistics,
+    suggesting,
     topics,
     tracing,
 )
@@ -59,6 +60,7 @@ for _family in (
     reporting,
     forecasting,
     backtesting,
+    suggesting,
     impact,
     queries,
     groups,

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 import citedyn
+from citedyn.cli.commands.suggesting import Manuscript, emit_manuscript_forecast
 from citedyn.cli.options import AsJson, CorpusName, Device, Exclude, Limit, Out, Seed, Until, Where
 from citedyn.cli.output import emit, print_notes
 from citedyn.progress import notify
@@ -36,6 +37,7 @@ def forecast(
         typer.Argument(metavar="[ID]...", help="Of publications, or of groups. Default: all."),
     ] = None,
     by: By = None,
+    manuscript: Manuscript = None,
     published: Published = None,
     where: Where = None,
     until: Until = None,
@@ -50,12 +52,16 @@ def forecast(
     """Forecast each year's new citations and their total, with intervals.
 
     The cutoff is the last complete year unless --until gives another. With --by, the forecast is
-    of the works that each group has so far, and for authors of their h-index too.
+    of the works that each group has so far, and for authors of their h-index too. With
+    --manuscript, it is of a work not yet published, whose topic and nearest works are shown.
     """
     options = _options(
         years, until, level, exclude, device, seed, model=model, published=published, where=where
     )
-    if out and not as_json:
+    if manuscript:
+        yearly = citedyn.forecast(corpus, ids or (), by=by, manuscript=manuscript, **options)
+        emit_manuscript_forecast(yearly, as_json, out)
+    elif out and not as_json:
         written = citedyn.forecast(corpus, ids or (), by=by, out=out, **options)
         notify(f"Wrote {written.at[0, 'rows']:,} rows to {out}")
         print_notes(written)

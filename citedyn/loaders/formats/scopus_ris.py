@@ -1,9 +1,9 @@
 """Scopus's RIS files, whose notes hold the references and the count of citations."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from citedyn.loaders.downloads.rows import Record
 from citedyn.loaders.report import Report
@@ -30,41 +30,49 @@ _TAGS = {
 _NOTE = re.compile(r"(Cited By|References) ?: ?(.*)")
 
 
-def ris_records(lines: Iterable[str], name: Path, report: Report) -> Iterator[Record]:
-    """A record runs from `TY` to `ER`. One that has no end was cut short, and is left out."""
-    start, tag, values = 0, "", defaultdict[str, list[str]](list)
+class TaggedRecord(NamedTuple):
+    """Each tag's values, from the `line` of the record's `TY`. A whole record has `ER` too."""
+
+    line: int
+    tags: dict[str, list[str]]
+    is_whole: bool
+
+
+def tagged_records(lines: Iterable[str]) -> Iterator[TaggedRecord]:
+    """The records of any RIS file. An `ER` without a start is a record without tags."""
+    start, tag, tags = 0, "", dict[str, list[str]]()
     for number, line in enumerate(lines, 1):
-        line = (
-            line.replace("\xa0", " ").strip().removeprefix("\ufeff")
-        )  # each of several joined files has the mark
+        # Each of several joined files has the mark.
+        line = line.replace("\xa0", " ").strip().removeprefix("\ufeff")
         if not (tagged := _TAGGED.match(line)):
             if line and start:
-                values[tag].append(" " + line)
+                tags[tag][-1] += " " + line
             continue
         tag, value = tagged.groups()
         if tag == "TY":
             if start:
-                report.note("malformed_rows", name, start, _text(values["TI"]))
-            start = number
-            values.clear()
-        elif tag == "ER" and start:
-            yield (
-                start,
-                {
-                    c: next(filter(None, (_text(values[t]) for t in tags)), "")
-                    for c, tags in _TAGS.items()
-                },
-            )
-            start = 0
+                yield TaggedRecord(start, tags, False)
+            start, tags = number, {}
         elif tag == "ER":
-            report.note("malformed_rows", name, number, "the end of a record without a start")
+            yield TaggedRecord(start, tags, True) if start else TaggedRecord(number, {}, False)
+            start, tags = 0, {}
         elif tag == "N1" and (note := _NOTE.match(value)):
             tag, value = note.groups()
-        values[tag].append("; " + value)
+        tags.setdefault(tag, []).append(value)
     if start:
-        report.note("malformed_rows", name, start, _text(values["TI"]))
+        yield TaggedRecord(start, tags, False)
 
 
-def _text(pieces: list[str]) -> str:
-    """A tag's values between semicolons, as in a cell of the CSV."""
-    return "".join(pieces).removeprefix(";").strip()
+def ris_records(lines: Iterable[str], name: Path, report: Report) -> Iterator[Record]:
+    """A record that has no end was cut short, and is left out."""
+    for line, tags, is_whole in tagged_records(lines):
+        if is_whole:
+            yield line, {column: _text(tags, names) for column, names in _TAGS.items()}
+        else:
+            text = _text(tags, ["TI"]) if tags else "the end of a record without a start"
+            report.note("malformed_rows", name, line, text)
+
+
+def _text(tags: dict[str, list[str]], names: Iterable[str]) -> str:
+    """The values of the first tag that has any, between semicolons as in a cell of the CSV."""
+    return next(filter(None, ("; ".join(tags.get(name, ())).strip() for name in names)), "")

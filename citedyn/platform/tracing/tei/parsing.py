@@ -33,7 +33,7 @@ class NotTeiError(CitedynError):
 
 def parse_tei(content: bytes, path: PurePath, with_text: bool = True) -> Document:
     """Read one paper. `path` names it in messages; without text, only the bibliography is read."""
-    root = _parse(content, path)
+    root = parse_root(content, path)
     items = root.findall(f"{_TEI}text//{_TEI}listBibl/{_TEI}biblStruct")
     _refuse_above(MOST_ENTRIES, len(items), "bibliography entries", path)
     header = root.find(f"{_TEI}teiHeader//{_TEI}sourceDesc/{_TEI}biblStruct")
@@ -55,7 +55,7 @@ def parse_tei(content: bytes, path: PurePath, with_text: bool = True) -> Documen
     return document
 
 
-def _parse(content: bytes, path: PurePath) -> Element:
+def parse_root(content: bytes, path: PurePath) -> Element:
     _refuse_above(MOST_BYTES, len(content), "bytes", path)
     parser = etree.XMLParser(
         resolve_entities=False, remove_comments=True, remove_pis=True, collect_ids=False
