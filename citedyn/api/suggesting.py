@@ -10,7 +10,6 @@ from citedyn.api.access import CorpusOrName, listed_in, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike
-from citedyn.platform.analysis.prepared import prepared
 from citedyn.platform.analysis.suggesting import Suggester
 from citedyn.platform.conditions import Where
 
@@ -39,14 +38,9 @@ def suggest(
         raise CitedynError("There is nothing to go by. Give ids, or a file in --manuscript.")
     queries = queries_of(corpus)
     listed = listed_in(queries.corpus, where) if where else None
-    suggester = Suggester(queries, prepared(queries), until, as_names(exclude), listed, limit)
+    suggester = Suggester(queries, until, as_names(exclude), listed, limit)
     if manuscript is not None:
-        from citedyn.platform.analysis.manuscripts import match_manuscript
-
-        matched = match_manuscript(queries, suggester.index, Path(manuscript))
-        found = suggester.for_references(matched.references + suggester.locate(ids), matched.itself)
-        found.attrs["entries"] = matched.entries
-        return found
+        return suggester.for_manuscript(Path(manuscript), ids)
     if isinstance(references, str | Integral):
         return suggester.for_publication(ids[0])
-    return suggester.for_references(suggester.locate(ids))
+    return suggester.for_references(ids)

@@ -77,21 +77,34 @@ TEI = tei(
 ).decode()
 
 
-@pytest.fixture(scope="module")
-def export(tmp_path_factory):
-    records = [
-        ("Alder, A", MOSS, 2001, "VL 3\nBP 10\nDI 10.5555/moss", CITED[1:]),
-        ("Oberg, B", LICHEN, 2002, "VL 4\nBP 1", CITED),
-        ("Fir, F", "A third look at ferns in old wells", 2003, "VL 5\nBP 7", CITED),
-    ]
-    path = tmp_path_factory.mktemp("export") / "savedrecs.txt"
+RECORDS = [
+    ("Alder, A", MOSS, 2001, "VL 3\nBP 10\nDI 10.5555/moss", CITED[1:]),
+    ("Oberg, B", LICHEN, 2002, "VL 4\nBP 1", CITED),
+    ("Fir, F", "A third look at ferns in old wells", 2003, "VL 5\nBP 7", CITED),
+]
+
+
+def exported(records, folder):
     texts = (
         f"PT J\nAU {author}\nTI {title}\nSO JOURNAL OF MOSS\nPY {year}\n{more}\n"
         + "CR {}\nUT WOS:{}\nER\n".format("\n   ".join(cited), number)
         for number, (author, title, year, more, cited) in enumerate(records, 1)
     )
+    path = folder / "savedrecs.txt"
     path.write_text("FN Web of Science\nVR 1.0\n" + "\n".join(texts) + "EF\n")
     return citedyn.read(path)
+
+
+@pytest.fixture(scope="module")
+def export(tmp_path_factory):
+    return exported(RECORDS, tmp_path_factory.mktemp("export"))
+
+
+def test_a_doi_that_only_a_later_citer_gives_is_unknown_at_the_cutoff(export, tmp_path):
+    later = ("Gorse, G", "Later", 2004, "VL 6", [f"{CITED[2]}, DOI 10.5555/cedar"])
+    grown = exported([*RECORDS, later], tmp_path)
+    assert "10.5555/cedar" in {*citedyn.suggest(grown, ["WOS:1"])["id"]}
+    assert citedyn.suggest(grown, ["WOS:1"], until=2003).equals(citedyn.suggest(export, ["WOS:1"]))
 
 
 @pytest.mark.parametrize(

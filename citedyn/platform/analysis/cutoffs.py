@@ -1,6 +1,8 @@
 """Keeping later years out of what a load decided once for all years."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -11,13 +13,18 @@ from citedyn.platform.narrowing import corpus_until, stated_until, with_later_wo
 from citedyn.platform.selection import Selection
 
 
+def merges_spellings(report: Mapping[str, Any]) -> bool:
+    """Whether the load made outside works of references that describe them."""
+    return bool(report.get("references") and report.get("keeps_outside"))
+
+
 def respelt_until(corpus: Corpus, year: int) -> Corpus:
     """As `corpus_until`, and no later citer has a say in which spellings are one outside work.
 
     Where references describe their works, this costs part of a load.
     """
     then = corpus_until(corpus, year)
-    if not (corpus.report.get("references") and corpus.report.get("keeps_outside")):
+    if not merges_spellings(corpus.report):
         return then
     from citedyn.loaders.matching.respelling import merge_again
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.cutoffs import begun_as_judged_in, respelt_until
 from citedyn.platform.analysis.forecasting import check_level
 from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.manuscripts import match_manuscript
@@ -18,9 +19,8 @@ from citedyn.platform.analysis.queries.arrays import ArrayQueries
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.forecasters import can_learn
 from citedyn.platform.forecast.tables import yearly_tables
-from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.task import Task, checked_cutoff
 from citedyn.platform.groups.kinds import TOPIC
-from citedyn.platform.narrowing import corpus_until
 from citedyn.platform.selection import Selection
 from citedyn.platform.suggesting.features import SHORT_LIST
 from citedyn.platform.suggesting.index import CitationIndex
@@ -35,10 +35,12 @@ def forecast_manuscript(
 ) -> pd.DataFrame:
     """As if it appeared in the year after the cutoff."""
     check_level(level)
-    task = Task.of(Selection.of(corpus).network, until, years, seed)
-    known = corpus if until is None else corpus_until(corpus, until)
+    selection = Selection.of(corpus)
+    cutoff = checked_cutoff(selection.network, until)
+    task = Task.of(begun_as_judged_in(selection, cutoff).network, until, years, seed)
+    known = corpus if until is None else respelt_until(corpus, until)
     index = CitationIndex.of(known)
-    matched = match_manuscript(ArrayQueries(known), index, path)
+    matched = match_manuscript(ArrayQueries(known), index, path, until)
     references = np.unique(matched.references)
     if (later := int((index.known_from[references] > task.cutoff).sum())) == len(references):
         raise CitedynError(

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from citedyn.errors import CitedynError
 from citedyn.identifiers import id_key
 from citedyn.loaders.manuscripts.entries import Entry
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.narrowing import corpus_until
 from citedyn.platform.suggesting.index import CitationIndex
 from citedyn.platform.suggesting.manuscript import read_manuscript
 from citedyn.progress import caveat, progress
@@ -29,14 +31,16 @@ class Matched(NamedTuple):
     entries: list[dict[str, Any]]
 
 
-def match_manuscript(queries: Queries, index: CitationIndex, path: Path) -> Matched:
+def match_manuscript(
+    queries: Queries, index: CitationIndex, path: Path, until: int | None
+) -> Matched:
     """A stored corpus is pulled only if some entry does not give a work's own id."""
     entries, itself = read_manuscript(path)
     wanted = [*entries, *filter(None, [itself])]
     works = [_first_known(index, [*entry.ids, *map(id_key, entry.ids)]) for entry in wanted]
     if lacking := [at for at, work in enumerate(works) if work is None]:
         with progress("Matching references"):
-            found = _matched_ids(queries.corpus, [wanted[at] for at in lacking])
+            found = _matched_ids(queries.corpus, [wanted[at] for at in lacking], until)
         for at, ids in zip(lacking, found, strict=True):
             works[at] = _first_known(index, ids)
     own = [work for work in works[len(entries) :] if work is not None]
@@ -52,15 +56,18 @@ def _first_known(index: CitationIndex, ids: Sequence[str]) -> int | None:
     return next((int(work) for work in index.find(ids) if work >= 0), None)
 
 
-def _matched_ids(corpus: Corpus, entries: Sequence[Entry]) -> list[list[str]]:
+def _matched_ids(corpus: Corpus, entries: Sequence[Entry], until: int | None) -> list[list[str]]:
     from citedyn.loaders.manuscripts.matching import RECORDS, match_entries
 
+    unresolved = corpus.metadata.unresolved()
+    if until is not None:  # later records are no rivals, and later citers have no vote
+        corpus = corpus_until(corpus, until)
+        is_earlier = pc.is_in(unresolved["citing"], corpus.ids.cast(unresolved["citing"].type))
+        unresolved = unresolved.filter(pc.or_(is_earlier, unresolved["citing"].is_null()))
     # A column of the user's may have one of these names, and hold something else.
     held = [field.name for field in RECORDS if field in corpus.metadata.schema]
-    records = pa.concat_tables(
-        [RECORDS.empty_table(), *corpus.pages(held)], promote_options="default"
-    )
-    return match_entries(entries, records, corpus.metadata.unresolved())
+    pages = [RECORDS.empty_table(), *corpus.pages(held)]
+    return match_entries(entries, pa.concat_tables(pages, promote_options="default"), unresolved)
 
 
 def _say_what_is_unmatched(rows: Sequence[dict[str, Any]], path: Path, corpus: str) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
+from citedyn.platform.analysis.cutoffs import merges_spellings, respelt_until
 from citedyn.platform.analysis.queries.arrays import ArrayQueries
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.provenance import Provenance
@@ -13,24 +14,41 @@ from citedyn.platform.results import Results
 from citedyn.platform.suggesting.index import CitationIndex, index_table
 from citedyn.platform.suggesting.tuning import tune
 
-SAVED_INDEX, SAVED_TUNING = "suggest-index", "suggest-tuning"
+SAVED_INDEX, SAVED_INDEX_UNTIL, SAVED_TUNING = "suggest-index", "suggest-until", "suggest-tuning"
 _VERSION = 1  # of the index, the features and the shipped weights
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Prepared:
+    """earlier: the last cutoff that needed an index of its own."""
+
     provenance: Provenance
     index: CitationIndex
     tunings: dict[int, np.ndarray] = field(default_factory=dict)
+    earlier: "Prepared | None" = None
 
-    def tuning(self, results: Results, year: int) -> np.ndarray:
+    def until(self, queries: Queries, year: int | None) -> "Prepared":
+        """One index serves any cutoff, unless later references helped to merge outside works."""
+        if year is None or not merges_spellings(queries.report):
+            return self
+        wanted = replace(self.provenance, settings={"until": year})
+        if not (self.earlier and self.earlier.provenance == wanted):
+            table = _kept(
+                queries.results,
+                SAVED_INDEX_UNTIL,
+                wanted,
+                lambda: index_table(respelt_until(queries.corpus, year)),
+            )
+            self.earlier = Prepared(wanted, CitationIndex.from_table(table))
+        return self.earlier
+
+    def tuning(self, queries: Queries, year: int) -> np.ndarray:
         """The ranker's adjustment to the corpus as it stood in a year."""
         if year not in self.tunings:
-            wanted = replace(self.provenance, settings={"year": year})
             table = _kept(
-                results,
+                queries.results,
                 f"{SAVED_TUNING}-{year}",
-                wanted,
+                replace(self.provenance, settings={**self.provenance.settings, "year": year}),
                 lambda: pa.table({"weight": tune(self.index, year)}),
             )
             self.tunings[year] = table["weight"].to_numpy()
@@ -43,9 +61,8 @@ _last_stored: dict[str | None, Prepared] = {}
 def prepared(queries: Queries) -> Prepared:
     """A `Corpus` never changes, so it is checked once. A stored one is pulled only if it has."""
     if isinstance(queries, ArrayQueries):
-        return queries.corpus.remembered(
-            SAVED_INDEX, lambda: _prepare(queries, _provenance(queries))
-        )
+        corpus = queries.corpus
+        return corpus.remembered(SAVED_INDEX, lambda: _prepare(queries, _provenance(queries)))
     name, wanted = queries.stored_name, _provenance(queries)
     if name not in _last_stored or _last_stored[name].provenance != wanted:
         _last_stored.clear()

@@ -1,34 +1,34 @@
 """Suggesting references. A corpus is indexed once, and a request then reads only nearby works."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.prepared import Prepared
+from citedyn.platform.analysis.prepared import prepared
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.queries.naming import resolve
 from citedyn.platform.frames import to_pandas
 from citedyn.platform.metadata import UNDATED
-from citedyn.platform.outside import with_outside
-from citedyn.platform.suggesting.index import CitationIndex
 from citedyn.platform.suggesting.ranking import rank
 from citedyn.platform.suggesting.reasons import reasons
 from citedyn.platform.suggesting.snapshot import Snapshot
 from citedyn.progress import caveat
 
 _MOST_NAMED = 5
+_LATEST_YEAR = 9999
+_NO_WORKS = np.empty(0, np.int64)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Suggester:
     """listed: (N,) the publications that meet the user's conditions, if there are any."""
 
     queries: Queries
-    prepared: Prepared
     until: int | None
     exclude: Sequence[str]
     listed: np.ndarray | None
@@ -37,75 +37,98 @@ class Suggester:
     def __post_init__(self) -> None:
         if self.limit < 1:
             raise CitedynError(f"Cannot list {self.limit} works. Give a --limit of 1 or more.")
-
-    @property
-    def index(self) -> CitationIndex:
-        return self.prepared.index
+        if self.until is not None:
+            self.until = int(np.clip(self.until, 0, _LATEST_YEAR))
+        whole = prepared(self.queries)
+        self.prepared = whole.until(self.queries, self.until)
+        self.index, self.whole = self.prepared.index, whole.index
 
     def for_publication(self, id_: str) -> pd.DataFrame:
         """From its own references, and what was known in its year unless `until` says otherwise."""
-        (work,) = self.locate([id_]) or [-1]
-        references = self.index.references_of(work) if work >= 0 else np.empty(0, np.int64)
-        if len(references) == 0:
+        (id_,) = self._exact([id_])
+        (known,) = self.index.find([id_])
+        index = self.index if 0 <= known < self.index.publications else self.whole
+        (work,) = index.find([id_])
+        if work < 0 or len(cited := index.references_of(work)) == 0:
             caveat(
                 f"{id_} has no references in {self.queries.name} to go by. For what is cited along "
                 "with it, give it in a list, or on the command line with `--as-references`."
             )
-            return self._table(self._snapshot(self.until), references, references)
-        snapshot = self._snapshot(self.index.years[work] if self.until is None else self.until)
-        citers = snapshot.citers(np.array([work]), UNDATED).work  # it cannot have cited those
-        snapshot = replace(snapshot, hidden=np.append(snapshot.hidden, work))
-        return self._table(snapshot, references, citers)
+            return self._table(_NO_WORKS)
+        snapshot = self._snapshot(index.years[work] if self.until is None else self.until, [id_])
+        citers = snapshot.citers(self._works([id_]), UNDATED).work  # it cannot have cited those
+        return self._suggest(snapshot, index.ids.take(cited).to_pylist(), citers)
 
-    def for_references(self, references: Sequence[int], itself: Sequence[int] = ()) -> pd.DataFrame:
+    def for_references(self, ids: Sequence[str], itself: Sequence[str] = ()) -> pd.DataFrame:
         """`itself` is the manuscript's own record, if the corpus has one."""
-        snapshot, given = self._snapshot(self.until), np.unique(np.array(references, np.int64))
-        later = given[self.index.known_from[given] > snapshot.cutoff]
-        if len(later):
-            named = ", ".join(self.index.ids.take(later[:_MOST_NAMED]).to_pylist())
-            caveat(
-                f"{len(later):,} of the references were not known by {self.until}, and are not "
-                f"used: {named}{', ...' if len(later) > _MOST_NAMED else ''}."
-            )
-        snapshot = replace(snapshot, hidden=np.append(snapshot.hidden, np.array(itself, np.int64)))
-        return self._table(snapshot, given, given[:0])
+        ids = self._exact(ids)
+        if self.until is not None:
+            works = self.index.find(ids)
+            is_later = (works < 0) | (self.index.known_from[works] > self.until)
+            if later := [id_ for id_, unknown in zip(ids, is_later, strict=True) if unknown]:
+                named = ", ".join(later[:_MOST_NAMED]) + ", ..." * (len(later) > _MOST_NAMED)
+                caveat(
+                    f"{len(later):,} of the references were not known by {self.until}, and are "
+                    f"not used: {named}."
+                )
+        return self._suggest(self._snapshot(self.until, itself), ids)
 
-    def locate(self, ids: Sequence[str]) -> list[int]:
+    def for_manuscript(self, path: Path, more: Sequence[str]) -> pd.DataFrame:
+        from citedyn.platform.analysis.manuscripts import match_manuscript
+
+        matched = match_manuscript(self.queries, self.index, path, self.until)
+        works = (np.array(part, np.int64) for part in (matched.references, matched.itself))
+        references, itself = (self.index.ids.take(part).to_pylist() for part in works)
+        found = self.for_references(list(dict.fromkeys([*references, *more])), itself)
+        found.attrs["entries"] = matched.entries
+        return found
+
+    def _exact(self, ids: Sequence[str]) -> list[str]:
         """Raises for an unknown id. Other spellings are looked for only if an id is not exact."""
-        found = self.index.find(ids)
-        for at in np.flatnonzero(found < 0).tolist():
-            (found[at],) = self.index.find([resolve(self.queries, ids[at], outside=True)])
-        return list(found[found >= 0].tolist())  # an unlinked work may be newer than the index
+        return [
+            id_ if work >= 0 else resolve(self.queries, id_, outside=True)
+            for id_, work in zip(ids, self.index.find(ids), strict=True)
+        ]
 
-    def _snapshot(self, cutoff: int | None) -> Snapshot:
-        cutoff = UNDATED if cutoff is None else int(np.clip(cutoff, -UNDATED, UNDATED))
-        hidden = np.array(self.locate(self.exclude), np.int64)
-        return Snapshot(self.index, self.queries.coverage.last_year or 0, cutoff, hidden)
+    def _works(self, ids: Sequence[str]) -> np.ndarray:
+        works = self.index.find(ids)
+        return np.unique(works[works >= 0])
 
-    def _table(
-        self, snapshot: Snapshot, references: np.ndarray, ruled_out: np.ndarray
+    def _snapshot(self, cutoff: int | None, hidden: Sequence[str] = ()) -> Snapshot:
+        works = self._works([*self._exact(self.exclude), *hidden])
+        last_year = self.queries.coverage.last_year or 0
+        return Snapshot(self.index, last_year, UNDATED if cutoff is None else int(cutoff), works)
+
+    def _suggest(
+        self, snapshot: Snapshot, ids: Sequence[str], ruled_out: np.ndarray = _NO_WORKS
     ) -> pd.DataFrame:
-        index, usable = self.index, references[snapshot.has(references)].astype(np.int64)
-        listed = None if self.listed is None else with_outside(self.listed, len(index))
+        index, listed, references = self.index, self.listed, self._works(ids)
+        references = references[snapshot.has(references)]
 
         def listable(works: np.ndarray) -> np.ndarray:
             years = index.years[works]  # an outside work can be cited before it appears
             allowed = ((years <= snapshot.cutoff) | (years == UNDATED)) & ~np.isin(works, ruled_out)
-            return allowed if listed is None else allowed & listed[works]
+            if listed is None:
+                return allowed
+            return allowed & (works < index.publications) & listed.take(works, mode="clip")
 
-        works, chances, because = usable, np.empty(0), list[str]()
-        if len(usable):
-            tuning = self.prepared.tuning(self.queries.results, self._snapshot(self.until).present)
-            works, chances = rank(snapshot, usable, self.limit, listable, tuning)
-            because = reasons(snapshot, works, usable)
-        if len(references) and not len(works):
-            caveat("No other work that may be listed is linked to these references.")
-        years = index.years[works]
+        if len(references):
+            tuning = self.prepared.tuning(self.queries, self._snapshot(self.until).present)
+            works, chances = rank(snapshot, references, self.limit, listable, tuning)
+            if len(works):
+                return self._table(works, chances.tolist(), reasons(snapshot, works, references))
+        caveat("No other work that may be listed is linked to these references.")
+        return self._table(_NO_WORKS)
+
+    def _table(
+        self, works: np.ndarray, chances: Sequence[float] = (), because: Sequence[str] = ()
+    ) -> pd.DataFrame:
+        index, years = self.index, self.index.years[works]
         columns = {
             "id": index.ids.take(works),
             "title": index.titles.take(works),
             "year": pa.array(years, mask=years == UNDATED),
-            "score": chances,
+            "score": pa.array(chances, pa.float64()),
             "because": pa.array(because, pa.string()),
             "outside": works >= index.publications,
         }

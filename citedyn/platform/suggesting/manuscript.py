@@ -10,7 +10,7 @@ from citedyn.loaders.manuscripts.reading import read_entries
 from citedyn.loaders.tables.opening import marked_encoding, open_bytes
 from citedyn.platform.tracing.tei.parsing import MOST_BYTES, MOST_ENTRIES, parse_root, parse_tei
 
-_XML_OR_PDF = re.compile(r"\s*(<\?xml|<!|<TEI|%PDF)")
+_XML = re.compile(r"\s*(<\?xml|<!|<TEI)")
 
 
 class Manuscript(NamedTuple):
@@ -25,8 +25,13 @@ def read_manuscript(path: Path) -> Manuscript:
         raise CitedynError(f"There is no file {path}. Check the path in --manuscript.")
     with open_bytes(path) as file:
         content = file.read(MOST_BYTES + 1)
+    if content.startswith(b"%PDF"):
+        raise CitedynError(
+            f"{path} is a PDF. Give its references as BibTeX or RIS, or have GROBID make TEI of "
+            "it: citedyn trace PDF --grobid URL --keep-tei FOLDER"
+        )
     _refuse_above(MOST_BYTES, len(content), "bytes", path)
-    if _XML_OR_PDF.match(content[:200].decode(marked_encoding(content, "utf-8"), "replace")):
+    if _XML.match(content[:200].decode(marked_encoding(content, "utf-8"), "replace")):
         manuscript = _from_tei(content, path)
     else:
         manuscript = Manuscript(read_entries(content, path))
