@@ -19,7 +19,7 @@ from citedyn.scratch import scratch_folder
 def merge_again(ids: pa.Array, unresolved: pa.Table) -> tuple[pa.Table, pa.Table]:
     """OUTSIDE_WORKS and OUTSIDE_REFERENCES, as if these references were all that there are.
 
-    unresolved: rows of UNRESOLVED, whose citers are among `ids`.
+    unresolved: the rows of UNRESOLVED that hold the references and profiles of `ids`.
     """
     with scratch_folder() as folder:
         waiting, records, works, references = (

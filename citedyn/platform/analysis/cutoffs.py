@@ -29,7 +29,8 @@ def respelt_until(corpus: Corpus, year: int) -> Corpus:
     from citedyn.loaders.matching.respelling import merge_again
 
     rows = corpus.metadata.unresolved()
-    rows = rows.filter(pc.is_in(rows["citing"], then.ids.cast(rows["citing"].type)))
+    owner = pc.coalesce(rows["citing"], rows["publication"])
+    rows = rows.filter(pc.is_in(owner, then.ids.cast(owner.type)))
     if len(rows) == 0:
         return then
     works, references = merge_again(then.ids, rows)
