@@ -10,6 +10,7 @@ import resource
 import warnings
 from dataclasses import replace
 from functools import cache
+from itertools import cycle
 from time import process_time
 
 import numpy as np
@@ -45,13 +46,14 @@ DEVELOPMENT: Cutoffs = {
     "scotus": [(1960, 15), (1970, 15), (1990, 10)],
     "vis": [(2002, 8), (2004, 8), (2006, 6), (2008, 6), (2009, 5), (2011, 4)],
 }
+# Only hepth, which has no others, is cut in years that had a part in the design.
 CUT_SHORT = {
-    "archaeology": (2012, 2015, 2018, 2020),
-    "scotus": (1965, 1978, 1988, 1995),
+    "archaeology": (2011, 2013, 2016, 2017, 2019, 2021),
+    "scotus": (1950, 1960, 1970, 1975, 1983, 1991),
     "hepth": (1998, 1999, 2000),
-    "vis": (2007, 2010, 2013),
+    "vis": (2004, 2005, 2008, 2009, 2011, 2012),
 }
-SHARE, YEARS = 0.5, 3
+SHARES, YEARS = (0.25, 0.5, 0.75), 3
 
 
 @cache
@@ -122,10 +124,11 @@ def cut_in(name: str, year: int, share: float) -> tuple[Task, np.ndarray]:
     return Task.of(begun, None, YEARS, reader=lambda: covariates), rows
 
 
-def unfinished(share: float = SHARE) -> None:
+def unfinished() -> None:
     """Beside the forecast that ignores the year; for its own publications, last year's median."""
     parts = []
-    for name, year in ((key, each) for key in CUT_SHORT for each in CUT_SHORT[key]):
+    years = [(name, year) for name in CUT_SHORT for year in CUT_SHORT[name]]
+    for (name, year), share in zip(years, cycle(SHARES)):
         (task, whole_rows), whole = cut_in(name, year, share), selection_of(name).network
         lead = whole.citation_years - year
         came = [

@@ -18,7 +18,8 @@ _SIZE = 3.0
 _RIDGE = 600.0
 _NEWTON_STEPS = 6
 _STEPS_WITH_NEW_CURVATURE = 2
-_TREES = 80
+# Covariates leave the trees less to find, and at the development cutoffs more of them fitted noise.
+_TREES, _TREES_WITH_COVARIATES = 80, 40
 _BOOSTING = {
     "learning_rate": 0.06,
     "num_leaves": 8,
@@ -77,7 +78,8 @@ class Correction:
             "seed": seed % 2**31,
         }
         data = lightgbm.Dataset(_for_trees(features, lead, linear), citations)
-        return cls(beta.reshape(-1, plain.shape[1]), lightgbm.train(settings, data, _TREES))
+        trees = _TREES_WITH_COVARIATES if features.shape[1] > CITATION_FEATURES else _TREES
+        return cls(beta.reshape(-1, plain.shape[1]), lightgbm.train(settings, data, trees))
 
     def factors(self, features: np.ndarray, leads: np.ndarray, horizon: int) -> np.ndarray:
         """(B, H) for each coming year, interpolated between `leads` and level beyond them."""
