@@ -8,8 +8,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from citedyn.platform.forecast.dispersion import Dispersion, Validation
-from citedyn.platform.forecast.features import STANDING
-from citedyn.platform.forecast.regression import Correction, Examples
+from citedyn.platform.forecast.features import CITATION_FEATURES, STANDING
+from citedyn.platform.forecast.regression import Correction, Examples, deviance
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.timeline import Timeline
 from citedyn.platform.forecast.unfinished import with_seen
@@ -25,6 +25,9 @@ from citedyn.platform.forecast.windows import (
 from citedyn.platform.models.distributions import Forecast, NegativeBinomial, Predictor
 from citedyn.progress import progress
 
+# Of the held-out deviance. At the development cutoffs, the parties' names of scotus moved it by up
+# to half as much either way, and archaeology's covariates lowered it by 6 to 10%.
+_LEAST_GAIN = 0.01
 _SCALE_SAMPLE = 10_000
 # The first years of a corpus bring swings in volume that say nothing of later ones.
 _LARGEST_VOLUME_ERROR = 1.3
@@ -39,10 +42,7 @@ def learn(task: Task) -> Predictor:
         for window in training_windows(timeline, rng):
             windows.append(window)
             advance(1)
-        parts = [part for window in windows for part in examples(window, task)]
-        correction = Correction.learn(
-            Examples(*map(np.concatenate, zip(*parts, strict=True))), task.seed
-        )
+        correction = _correction(windows, task, leads)
         advance(2)
         validations = [
             _validation(window, correction, leads, timeline.baseline)
@@ -86,6 +86,32 @@ def learn(task: Task) -> Predictor:
     return predict
 
 
+def _correction(windows: list[TrainingWindow], task: Task, leads: np.ndarray) -> Correction:
+    """With the covariates only if they clearly help for the held-out publications."""
+    parts = [part for window in windows for part in examples(window, task)]
+    pooled = Examples(*map(np.concatenate, zip(*parts, strict=True)))
+    narrowed = pooled._replace(features=pooled.features[:, :CITATION_FEATURES])
+    plain = Correction.learn(narrowed, task.seed)
+    if pooled.features.shape[1] == CITATION_FEATURES:
+        return plain
+    informed = Correction.learn(pooled, task.seed)
+
+    def loss(correction: Correction) -> float:
+        return sum(
+            deviance(_held_out(w, correction, leads).sum(axis=1), w.actual[w.held_out].sum(axis=1))
+            for w in windows
+            if w.held_out.any()
+        )
+
+    return informed if loss(informed) < (1 - _LEAST_GAIN) * loss(plain) else plain
+
+
+def _held_out(window: TrainingWindow, correction: Correction, leads: np.ndarray) -> np.ndarray:
+    """(B, H) the means of the held-out publications, at the volume that really came."""
+    factors = correction.factors(window.features[window.held_out], leads, window.actual.shape[1])
+    return window.expected[window.held_out] * factors
+
+
 def _validation(
     window: TrainingWindow, correction: Correction, leads: np.ndarray, baseline: AgePeriodModel
 ) -> Validation:
@@ -93,6 +119,6 @@ def _validation(
     features, reach = window.features[window.held_out], window.actual.shape[1]
     ratio = baseline.extrapolation_ratio(window.origin, reach)
     ratio[0] += (ratio[0] - 1) * window.share / (1 - window.share)  # it all falls on the rest
-    mean = window.expected[window.held_out] * correction.factors(features, leads, reach)
+    mean = _held_out(window, correction, leads)
     mean *= ratio.clip(1 / _LARGEST_VOLUME_ERROR, _LARGEST_VOLUME_ERROR)
     return Validation(features, mean, window.actual[window.held_out])

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 import lightgbm
 import numpy as np
+from scipy.special import xlogy
 
 from citedyn.platform.forecast.features import AGE, CITATION_FEATURES, RECENT_CITATIONS
 
@@ -48,7 +49,7 @@ class Examples(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """coefficients: (4, 1 + F), a row for each of the moderators."""
+    """coefficients: (4, 1 + F), a row for each of the moderators. Later features are not used."""
 
     coefficients: np.ndarray
     trees: lightgbm.Booster
@@ -83,6 +84,7 @@ class Correction:
 
     def factors(self, features: np.ndarray, leads: np.ndarray, horizon: int) -> np.ndarray:
         """(B, H) for each coming year, interpolated between `leads` and level beyond them."""
+        features = features[:, : self.coefficients.shape[1] - 1]
         effects, corrections = _with_constant(features) @ self.coefficients.T, []
         for value in leads:
             lead = np.full(len(features), value, dtype=np.float32)
@@ -92,6 +94,12 @@ class Correction:
         years = np.log(np.arange(1, horizon + 1))
         shares = [np.interp(years, np.log(leads), knot) for knot in np.eye(len(leads))]
         return _factor(np.column_stack(corrections) @ shares)
+
+
+def deviance(mean: np.ndarray, actual: np.ndarray) -> float:
+    """The loss that a correction is fitted under, which is 0 for a perfect forecast."""
+    ratio = (actual + _SIZE) / (mean + _SIZE)
+    return float(np.sum(xlogy(actual, actual / mean) - (actual + _SIZE) * np.log(ratio)))
 
 
 def _for_trees(features: np.ndarray, lead: np.ndarray, linear: np.ndarray) -> np.ndarray:
