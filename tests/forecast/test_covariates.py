@@ -158,7 +158,7 @@ def task_with(kinds, name="word"):
     return replace(Task.of(network, CUTOFF, 4, reader=lambda: covariates), effort=0.3)
 
 
-def test_a_planted_record_is_found_and_an_idle_one_does_no_harm():
+def test_a_planted_record_is_found_and_an_idle_one_is_left_out():
     network, kind = world(100)
     newest = np.flatnonzero(network.years == CUTOFF)
     came = new_citations(network, CUTOFF, 4)[newest].sum(axis=1)
@@ -169,7 +169,7 @@ def test_a_planted_record_is_found_and_an_idle_one_does_no_harm():
 
     plain = error(replace(task_with(kind), reader=None))
     assert error(task_with(kind, "author")) < 0.9 * plain
-    assert error(task_with(np.random.default_rng(0).permutation(kind))) < 1.05 * plain
+    assert error(task_with(np.random.default_rng(0).permutation(kind))) == plain
     assert error(task_with(np.zeros_like(kind))) == plain
 
 
