@@ -63,6 +63,8 @@ def test_nothing_to_go_by(small):
     for given, message in (([], "nothing to go by"), (["a", "nope"], "'nope'")):
         with pytest.raises(CitedynError, match=message):
             citedyn.suggest(small, given)
+    with pytest.raises(CitedynError, match="1990 or later"):
+        citedyn.suggest(small, ["a"], until=1900)
     undated = in_memory({"a": None, "b": None, "c": None, "d": 2000}, [("c", "a"), ("c", "b")])
     assert {*citedyn.suggest(undated, ["a"])["id"]} == {"b", "c"}
 

@@ -37,9 +37,14 @@ class Suggester:
     def __post_init__(self) -> None:
         if self.limit < 1:
             raise CitedynError(f"Cannot list {self.limit} works. Give a --limit of 1 or more.")
-        if self.until is not None:
-            self.until = int(np.clip(self.until, 0, _LATEST_YEAR))
         whole = prepared(self.queries)
+        if self.until is not None:
+            if self.until < (first := int(whole.index.years[0])):
+                raise CitedynError(
+                    f"Nothing in {self.queries.name} had appeared by {self.until}. "
+                    f"Give --until {first} or later."
+                )
+            self.until = min(self.until, _LATEST_YEAR)
         self.prepared = whole.until(self.queries, self.until)
         self.index, self.whole = self.prepared.index, whole.index
 
