@@ -184,5 +184,6 @@ def _several(groups: Groups, found: np.ndarray, text: str) -> CitedynError:
     largest = found[np.argsort(-groups.sizes[found], kind="stable")][:_MOST_NAMED]
     choices = (f"{groups.ids[n].as_py()!r} with {groups.sizes[n]:,}" for n in largest)
     return CitedynError(
-        f"{text!r} names {len(found)} groups. Choose by id; those with most works are {', '.join(choices)}."
+        f"{text!r} names {len(found)} groups. Choose by id; those with most works are "
+        f"{', '.join(choices)}."
     )
