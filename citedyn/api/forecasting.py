@@ -39,7 +39,8 @@ def forecast(
     Returns a row per publication and coming `year`: the `mean`, `median`, `low` and `high` of that
     year's new citations, and `total_median`, `total_low` and `total_high` of their sum from the
     cutoff. Low to high holds `level` of the outcomes. The cutoff is `until`, or the last complete
-    year; nothing after it is used. `model` is default, zero, recent, pam, ltcm, hawkes or ccm.
+    year. Nothing after `until` is used; without it, the default also uses an unfinished last year
+    and forecasts its publications. `model` is default, zero, recent, pam, ltcm, hawkes or ccm.
     `published` keeps the publications of some years, such as "1990-1999".
 
     `by` is author, venue, institution, country, topic or a column, and `ids` are then of groups.

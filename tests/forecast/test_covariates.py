@@ -61,8 +61,8 @@ def tables(each=40):
 
 
 def answers(corpus):
-    asked = {"years": 2, "until": CUTOFF}
-    return citedyn.forecast(corpus, **asked), citedyn.forecast(corpus, by="author", **asked)
+    yield citedyn.forecast(corpus, years=2, until=CUTOFF)
+    yield citedyn.forecast(corpus, years=2, until=CUTOFF, by="author")
 
 
 def test_scrambling_what_follows_the_cutoff_in_tables_changes_no_forecast(tmp_path):
