@@ -29,18 +29,18 @@ _CITATIONS_AT_ONCE = 500_000
 
 
 class TraitRecord(NamedTuple):
-    """(N,) logarithms, against each publication's cohort. All but `count` are of the others.
+    """(N,) logarithms, against each publication's cohort. All but `shared` are of the others.
 
     standing, momentum: how much they are cited, and how much of that is recent.
     growth: how recent they are. inwardness: how much they cite within the corpus.
-    count: the traits that it shares. audience: their recent references, which may come its way.
+    shared: how many traits it shares. audience: their recent references, which may come its way.
     """
 
     standing: np.ndarray
     momentum: np.ndarray
     growth: np.ndarray
     inwardness: np.ndarray
-    count: np.ndarray
+    shared: np.ndarray
     audience: np.ndarray
 
 
