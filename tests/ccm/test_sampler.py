@@ -72,9 +72,14 @@ def test_rounded_sums_never_exceed_their_allowance(device):
         assert (exact <= tiles.bounds.flatten() + 1e-30).all()
 
 
-@pytest.mark.parametrize("redraws", [30, 1], ids=["by redrawing", "by the closing race"])
-def test_lists_follow_sampling_without_replacement(redraws, monkeypatch, device):
+@pytest.mark.parametrize(
+    ("redraws", "plain"),
+    [(30, 30), (30, 1), (1, 30)],
+    ids=["by redrawing", "by setting aside", "by the closing race"],
+)
+def test_lists_follow_sampling_without_replacement(redraws, plain, monkeypatch, device):
     monkeypatch.setattr(sampling, "_REDRAWS", redraws)
+    monkeypatch.setattr(sampling, "_PLAIN_DRAWS", plain)
     table, weights, chances = world(6, 500, kappa=2)
     sets = np.zeros(2**6)
     for a, b, c in permutations(range(6), 3):

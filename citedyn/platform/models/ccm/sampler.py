@@ -16,6 +16,7 @@ _LEAST_WEIGHT = 1e-20
 _ROWS_AT_ONCE = {"cpu": 384, "cuda": 4096}
 _SCORES_AT_ONCE = 2**22
 _REDRAWS = 30
+_PLAIN_DRAWS = 3  # rounds that cost about as much as setting aside what a list already holds
 # Each new shape of a matrix product is compiled, so shapes are rounded up.
 _ROW_MULTIPLE, _CANDIDATE_MULTIPLE = 16, 512
 
@@ -69,7 +70,9 @@ class Sampler:
     ) -> tuple[np.ndarray, np.ndarray]:
         """Rows of `tiles` and what they cite. Skipping repeats is sampling without replacement."""
         made, missing = NO_PAIRS, wanted
-        for _ in range(_REDRAWS):
+        for attempt in range(_REDRAWS):
+            if attempt and attempt % _PLAIN_DRAWS == 0:
+                tiles.set_aside(made[missing[unpair(made)[0]] > 0])
             drawn = tiles.draw(np.repeat(np.arange(len(wanted)), missing))
             made = distinct(np.concatenate([made, drawn]))
             row, cited = unpair(made)
@@ -96,7 +99,8 @@ class _Tiles:
     """
 
     def __init__(self, sampler: Sampler, citing: Tensor, pool: Tensor, weights: Tensor) -> None:
-        self.sampler, self.citing = sampler, citing
+        self.sampler, self.citing, self.candidates = sampler, citing, pool
+        self.taken: Tensor | None = None
         width = min(2 << (isqrt(len(pool)) // 24).bit_length(), _CANDIDATE_MULTIPLE)
         padding = (0, -len(pool) % _CANDIDATE_MULTIPLE or _CANDIDATE_MULTIPLE * (len(pool) == 0))
         self.pool = pad(pool, padding).int().view(-1, width)
@@ -109,17 +113,31 @@ class _Tiles:
         own = torch.searchsorted(pool, citing).clamp_(max=self.pool.numel() - 1) // width
         sums[each, own] = self._exact_weights(each, own).sum(1).double()
         # Three roundings of the exponent and up to four of the weight, each of half an epsilon.
-        slack = exp((1.5 * sampler.kappa + 2) * max(torch.finfo(sampler.rough.dtype).eps, 1e-5))
-        self.bounds = sums.clamp_(min=1e-300).mul_(slack)
-        running = self.bounds.cumsum(1)
-        self.running = running.div_(running[:, -1:].clone()).add_(each[:, None]).flatten()
+        epsilon = max(torch.finfo(sampler.rough.dtype).eps, 1e-5)
+        self.slack = exp((1.5 * sampler.kappa + 2) * epsilon)
+        self.bounds = sums.clamp_(min=1e-300).mul_(self.slack)
+        self.running = _running_shares(self.bounds, each)
+
+    def set_aside(self, made: np.ndarray) -> None:
+        """Draw these sorted pairs no more. At a high kappa they hold nearly all the weight."""
+        if len(made) == 0:
+            return
+        self.taken = self.sampler.tensor(made)
+        row, cited = (self.sampler.tensor(end).long() for end in unpair(made))
+        tile = torch.searchsorted(self.candidates, cited) // self.pool.shape[1]
+        left = self._exact_weights(row, tile).sum(1, dtype=torch.float64)
+        self.bounds[row, tile] = left.clamp_(min=1e-300) * self.slack
+        rows = row.unique()
+        self.running[rows] = _running_shares(self.bounds[rows], rows)
 
     def draw(self, rows: np.ndarray) -> np.ndarray:
         """Pairs of (row, cited): one for each of `rows`, less those that were rejected."""
         pairs, (count, width) = [], self.pool.shape
         for part in self.sampler.tensor(rows).split(_SCORES_AT_ONCE // width):
             first, second = self.sampler.uniform(2, len(part))
-            tile = torch.searchsorted(self.running, part + first, right=True) - part * count
+            tile = (
+                torch.searchsorted(self.running.view(-1), part + first, right=True) - part * count
+            )
             tile.clamp_(max=count - 1)
             running = self._exact_weights(part, tile).cumsum(1, dtype=torch.float64)
             point = (second * self.bounds[part, tile])[:, None]
@@ -148,4 +166,14 @@ class _Tiles:
         starts = torch.arange(0, candidates.numel() + 1, width, device=rows.device).int()
         cosine = paired_products(vectors.index_select(0, citing), vectors, starts, candidates)
         weights = cosine.mul_(self.sampler.kappa).exp_().mul_(self.weights.index_select(0, tiles))
+        if self.taken is not None:
+            pairs = rows[:, None] << 32 | candidates
+            found = torch.searchsorted(self.taken, pairs).clamp_(max=len(self.taken) - 1)
+            weights.masked_fill_(self.taken[found] == pairs, 0)
         return weights.masked_fill_(candidates == citing[:, None], 0)
+
+
+def _running_shares(bounds: Tensor, rows: Tensor) -> Tensor:
+    """(B, tiles) from each row's number up to the next, so that one search serves all rows."""
+    running = bounds.cumsum(1)
+    return running.div_(running[:, -1:].clone()).add_(rows[:, None])
