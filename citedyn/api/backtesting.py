@@ -36,7 +36,9 @@ def backtest(
 
     The `standard` protocol scores publications 2 to 10 years old with 5 citations or more. The
     `paper` protocol scores the cohort five years old with 15 or more, and gives PAM and the CCM
-    the true future volumes. `models` narrows the forecasters; the naive rules always run.
+    the true future volumes. As in the CCM paper, it places new publications uniformly, scores five
+    simulated runs one by one, and takes `top10_error`, `top5_error` and `precision` year by year.
+    `models` narrows the forecasters; the naive rules always run.
 
     Errors are means of |log(1 + actual) - log(1 + median)|: `total_error` for the sum over the
     horizon, `annual_error` by year, and `top10_error` and `top5_error` for the sum among those

@@ -12,9 +12,12 @@ from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.forecast.forecasters import FORECASTERS, default_caveat
 from citedyn.platform.forecast.learned import learn
+from citedyn.platform.forecast.paper import PaperBacktest
+from citedyn.platform.forecast.scoring import top_share
 from citedyn.platform.forecast.tables import likely_awakenings, yearly_tables
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.models import model_class
+from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.prediction import new_citations
 from citedyn.platform.models.wiring import draw_references, wire
 from citedyn.platform.network import Network, Volumes
@@ -149,6 +152,28 @@ def test_only_the_papers_protocol_sees_true_volumes():
     test = Backtest.of(CORPUS, task, PROTOCOLS["paper"])
     assert len(test.task.true_volumes.years) == CORPUS.size_by(2006) - CORPUS.size_by(2003)
     assert set(CORPUS.years[test.rows]) == {1998} and task.past.citations[test.rows].min() >= 15
+
+
+def test_the_papers_protocol_places_uniformly_and_scores_each_run_by_year(monkeypatch):
+    runs, extend = [], CCM.extend
+
+    def watched(model, *arguments):
+        assert model.placement == "uniform"
+        runs.append(extend(model, *arguments))
+        return runs[-1]
+
+    monkeypatch.setattr(CCM, "extend", watched)
+    fit = CCM(dimensions=8).fit(CORPUS.until(2003))
+    task = Task.of(CORPUS, 2003, 3, fitter=lambda *_: fit)
+    test = PaperBacktest.of(CORPUS, task, PROTOCOLS["paper"]._replace(least_citations=3))
+    scores = test.scores(["ccm", "zero"]).set_index("forecaster")
+    assert len(runs) == 5 and fit.placement == "recent"
+    drawn = np.stack([new_citations(run, 2003, 3)[test.rows].toarray() for run in runs])
+    errors = np.abs(np.log1p(drawn) - np.log1p(test.actual)).mean(axis=(0, 2))
+    top = top_share(test.actual.sum(axis=1), 0.1)
+    assert scores.loc["ccm", "annual_error"] == pytest.approx(errors.mean())
+    assert scores.loc["ccm", "top10_error"] == pytest.approx(np.average(errors, weights=top))
+    assert scores.loc["zero", "precision"] == pytest.approx(top.mean())
 
 
 def test_figure_4_has_every_panel_for_every_year():

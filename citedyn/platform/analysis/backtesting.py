@@ -16,6 +16,7 @@ from citedyn.platform.forecast.backtest import (
     sample,
 )
 from citedyn.platform.forecast.group_backtest import GroupBacktest
+from citedyn.platform.forecast.paper import PaperBacktest
 from citedyn.platform.forecast.record import with_notes
 from citedyn.platform.models.prediction import new_citations
 from citedyn.progress import caveat
@@ -38,7 +39,8 @@ def at_each_cutoff(
 
 
 def score_publications(outlook: Outlook, models: list[str], protocol: Protocol) -> pd.DataFrame:
-    test = Backtest.of(outlook.selection.network, outlook.task, protocol)
+    kind = PaperBacktest if protocol.true_volumes else Backtest
+    test = kind.of(outlook.selection.network, outlook.task, protocol)
     _say_how_many(test.eligible, "publications", outlook.task.cutoff, "--min-citations")
     return test.scores(models, outlook.level)
 

@@ -62,6 +62,7 @@ class Backtest:
     rows: np.ndarray
     came: csr_array
     eligible: int
+    protocol: Protocol
 
     @classmethod
     def of(cls, network: Network, task: Task, protocol: Protocol) -> Self:
@@ -77,15 +78,18 @@ class Backtest:
             volumes = Volumes.of(network.until(task.cutoff + task.horizon), after=task.cutoff)
             task = replace(task, true_volumes=volumes)
         came = new_citations(network, task.cutoff, task.horizon)
-        return cls(task, sample(rows, MOST_FOCAL, task.seed), came, len(rows))
+        return cls(task, sample(rows, MOST_FOCAL, task.seed), came, len(rows), protocol)
 
     @cached_property
     def actual(self) -> np.ndarray:
         """(B, H)."""
         return np.asarray(self.came[self.rows].toarray())
 
+    def predictor(self, forecaster: str) -> Predictor:
+        return FORECASTERS[forecaster](self.task)
+
     def run(self, forecaster: str, level: float = 0.8) -> Outcome:
-        return judge(FORECASTERS[forecaster](self.task), self.rows, self.came, level)
+        return judge(self.predictor(forecaster), self.rows, self.came, level)
 
     def scores(self, forecasters: Iterable[str] = FORECASTERS, level: float = 0.8) -> pd.DataFrame:
         """A row for each forecaster; every measure has a 95% interval, in `_low` and `_high`.
@@ -97,7 +101,7 @@ class Backtest:
         young = sample(focal(task, _YOUNGEST), MOST_FOCAL, task.seed)
         outcomes = {}
         for name in forecasters:
-            predict = FORECASTERS[name](task)
+            predict = self.predictor(name)
             scored = self.rows, top_prospects(task, predict), young
             outcomes[name] = [judge(predict, rows, self.came, level) for rows in scored]
         bootstrap, of_top, of_young = (Bootstrap(len(rows), task.seed) for rows in scored)

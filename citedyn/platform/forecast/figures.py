@@ -1,4 +1,4 @@
-"""The data of the CCM paper's figure 4: errors year by year, under the paper's protocol."""
+"""The data of the CCM paper's figures of prediction: errors year by year, under its protocol."""
 
 from collections.abc import Iterable
 
@@ -6,15 +6,17 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest, focal
+from citedyn.platform.forecast.backtest import PROTOCOLS, focal
 from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.platform.forecast.scoring import Bootstrap, Estimate, top_share
+from citedyn.platform.forecast.paper import PERCENTS, PaperBacktest
+from citedyn.platform.forecast.scoring import Estimate
 from citedyn.platform.forecast.task import Fitter, Task
 from citedyn.platform.network import Network
 
 _LONGEST = 15
 _THRESHOLDS = (15, 10, 5, 3, 1)
 _ENOUGH_FOCAL = 60
+_EARLIER_BY = 10  # years, from the paper's cohort of 2000 to that of 1990
 
 
 def prediction_errors(
@@ -23,13 +25,16 @@ def prediction_errors(
     forecasters: Iterable[str] = FORECASTERS,
     seed: int = 0,
 ) -> pd.DataFrame:
-    """Rows of forecaster, year, years_ahead, measure, value, and a 95% interval (low, high).
+    """The `yearly_errors` of figure 4. `fit(name, cutoff)` may supply saved models."""
+    return yearly_errors(scaled_backtest(network, fit, seed), forecasters)
 
-    The measures are panels A to C: the annual `error`, the same for the tenth that came to be
-    cited most (`top_error`), and the `precision` in naming each year's top tenth. The cohort, the
-    horizon and the threshold are scaled to the corpus; `attrs` has them. Its `tied` lists, for each
-    measure, those whose mean over the years cannot be told from the best. `fit(name, cutoff)` may
-    supply saved models.
+
+def scaled_backtest(
+    network: Network, fit: Fitter | None, seed: int, earlier: bool = False
+) -> PaperBacktest:
+    """The paper's protocol, with the cohort, the horizon and the threshold scaled to the corpus.
+
+    An `earlier` cohort lies ten years back, or halfway to the first citations if that is less.
     """
     protocol = PROTOCOLS["paper"]
     years = (
@@ -41,35 +46,36 @@ def prediction_errors(
             f"Errors of prediction need {protocol.oldest + 4} complete years of citations, "
             f"and there are {years}."
         )
-    task = Task.of(network, network.last_complete_year - horizon, horizon, seed, fit)
+    back = min(int(years - protocol.oldest - horizon) // 2, _EARLIER_BY) if earlier else 0
+    task = Task.of(network, network.last_complete_year - horizon - back, horizon, seed, fit)
     for threshold in _THRESHOLDS:
         protocol = protocol._replace(least_citations=threshold)
         if len(focal(task, protocol)) >= _ENOUGH_FOCAL:
             break
-    test = Backtest.of(network, task, protocol)
-    bootstrap, top = Bootstrap(len(test.rows), seed), top_share(test.actual.sum(axis=1), 0.1)
-    rows = []
-    sums: dict[str, dict[str, np.ndarray]] = {"error": {}, "top_error": {}, "precision": {}}
+    return PaperBacktest.of(network, task, protocol)
+
+
+def yearly_errors(
+    test: PaperBacktest, forecasters: Iterable[str], percent: int = PERCENTS[0]
+) -> pd.DataFrame:
+    """Rows of forecaster, year, years_ahead, measure, value, and a 95% interval (low, high).
+
+    The measures are those of `PaperBacktest.yearly`. `attrs` says who was scored, and its `tied`
+    lists, for each measure, those whose mean over the years cannot be told from the best.
+    """
+    task, rows = test.task, []
+    sums: dict[str, dict[str, np.ndarray]] = {}
     for name in forecasters:
-        outcome = test.run(name)
-        for step, year in enumerate(task.years):
-            error, named = outcome.yearly_error[:, step], outcome.yearly_mean[:, step]
-            measures = {
-                "error": bootstrap.means(error),
-                "top_error": bootstrap.means(error, top),
-                "precision": bootstrap.means(
-                    top_share(test.actual[:, step], 0.1), top_share(named, 0.1)
-                ),
-            }
-            for kind, means in measures.items():
-                rows.append((name, year, step + 1, kind, *Estimate.of(means)))
-                sums[kind][name] = sums[kind].get(name, 0) + means
+        for kind, years in test.yearly(name, percent).items():
+            sums.setdefault(kind, {})[name] = years.sum(axis=0)
+            for year, means in zip(task.years, years, strict=True):
+                rows.append((name, year, year - task.cutoff, kind, *Estimate.of(means)))
     columns = ["forecaster", "year", "years_ahead", "measure", "value", "low", "high"]
     frame = pd.DataFrame(rows, columns=columns)
     frame.attrs = {
         "cutoff": task.cutoff,
-        "cohort": task.cutoff - protocol.oldest,
-        "least_citations": protocol.least_citations,
+        "cohort": task.cutoff - test.protocol.oldest,
+        "least_citations": test.protocol.least_citations,
         "publications": len(test.rows),
         "tied": {kind: _tied(sums[kind], kind == "precision") for kind in sums},
     }

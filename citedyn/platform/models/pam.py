@@ -82,6 +82,9 @@ class PAM(Model):
     def regrow(self, network: Network, seed: int = 0) -> Network:
         return rewire(network, self._citing(seed))
 
+    def extend(self, network: Network, volumes: Volumes, seed: int = 0) -> Network:
+        return wire(network, volumes, self._citing(seed))
+
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: c0."""
         self.parameters = chosen_parameters(self.name, {"c0": self.c0 or 20}, parameters)

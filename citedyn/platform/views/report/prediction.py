@@ -92,7 +92,8 @@ SECTION = Section(
     "prediction",
     "Prediction",
     "Each forecaster sees the corpus up to a cutoff. As in the paper, PAM and the CCM are also "
-    "told how many publications and references follow. Zero forecasts no citations at all. Bands "
+    "told how many publications and references follow, place them uniformly, and are scored run by "
+    "run, which adds noise that the others are spared. Zero forecasts no citations at all. Bands "
     "are 95% bootstrap intervals over publications, and a tie is a paired difference whose "
     "interval holds 0; neither shows the luck of the one cutoff. Where most years bring no "
     "citation a low yearly error says little, so the backtest command also scores the total.",
