@@ -67,3 +67,18 @@ def test_a_new_paper_joins_a_corpus_without_changing_its_history(load_graph, nam
     edges = citedyn.sources(name, found["paper_id"][0])
     assert edges[["title", "year"]].to_numpy().tolist() == [[title, 2016]]
     assert citedyn.corpora().set_index("name")["publications"][name] == 4
+
+
+def test_a_source_joins_the_work_that_the_corpus_has(load_graph, name, paper):
+    rows = [
+        {"id": "a", "year": 2018, "title": "DocNet - Attention Networks for Documents"},
+        {"id": "b", "year": 2017, "title": "Aufmerksamkeit", "doi": "10.5555/Att"},
+    ]
+    load_graph(name, rows, [("a", "b")])
+    identified = ENTRIES[1].replace("</monogr>", '<idno type="DOI">10.5555/att</idno></monogr>')
+    unknown = entry(1, "Attention for other documents")
+    for source, id_, size in ((unknown, "tei:", 4), (ENTRIES[1], "a", 3), (identified, "b", 3)):
+        paper.write_bytes(tei(BODY, [ENTRIES[0], source, ENTRIES[2]]))
+        assert citedyn.trace(paper, corpus=name)["stored_as"][0].startswith(id_)
+        assert citedyn.corpora().set_index("name")["publications"][name] == size
+        assert len(citedyn.pull(name)) == size

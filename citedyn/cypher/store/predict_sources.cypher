@@ -12,9 +12,15 @@ CALL (c) {
   FOREACH (_ IN CASE $kind WHEN 'Patent' THEN [1] END | SET n:Patent)
 }
 MATCH (p:CorpusLabel {id: $paper.id})
-CALL (p) {
-  MATCH (p)-[old:HAS_SOURCE {origin: 'predicted'}]->()
+CALL (c, p) {
+  MATCH (p)-[old:HAS_SOURCE {origin: 'predicted'}]->(n)
   DELETE old
+  // A work that was added for an earlier prediction goes with its last edge.
+  WITH DISTINCT n
+  WHERE n.id STARTS WITH 'tei:' AND n.year IS NULL AND NOT EXISTS { (n)--() }
+    AND NOT n.id IN [work IN [$paper] + $sources | work.id]
+  DELETE n
+  SET c.publications = c.publications - 1
 }
 UNWIND $sources AS source
 MATCH (n:CorpusLabel {id: source.id})

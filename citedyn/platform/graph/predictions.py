@@ -6,10 +6,14 @@ from typing import Any
 import numpy as np
 from rapidfuzz.fuzz import partial_ratio
 
+from citedyn.platform.analysis.queries.naming import identified
+from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.staged import SYSTEM_LABELS
+from citedyn.platform.tracing.pst.release import Record
 from citedyn.platform.tracing.tei.document import Document, Entry
-from citedyn.platform.tracing.tei.matching import could_be_same_authors, title_key, work_id
+from citedyn.platform.tracing.tei.identity import find_work, share_an_author
+from citedyn.platform.tracing.tei.matching import work_id
 
 # The best titled entry is always stored, and the next two if they score this much.
 LEAST_SCORE = 0.2
@@ -27,7 +31,9 @@ def store_predictions(
     Returns the paper's id, and the id of the source for each position of an entry that was stored.
     """
     name = re.sub(r"(\.grobid)?\.tei$", "", document.name)
-    itself = Entry("", document.title, False, document.authors, document.year, "")
+    itself = Entry(
+        "", document.title, True, document.authors, document.year, "", document.identifiers
+    )
     if _is_named_for_itself(stored, name, document.title):
         paper = _publication(name, itself)
     else:
@@ -72,13 +78,24 @@ def _publication(id_: str, entry: Entry) -> dict[str, Any]:
 
 
 def _find(stored: StoredCorpus, entry: Entry, citing: str) -> str | None:
-    """The id of the publication with this title, and preferably one that `citing` cites."""
-    key, words = title_key(entry.title), re.findall(r"\w+", entry.title.lower())
-    if not key:
+    """The id of the publication that the entry describes, preferably one that `citing` cites."""
+    for identifier in entry.identifiers:
+        named = _works(stored, identified(CypherQueries(stored), identifier))
+        # A book's chapters may share its DOI, and GROBID may take one from the next entry.
+        if len(named) == 1 and share_an_author(entry.authors, named[0].authors) is not False:
+            return named[0].id
+    if not (words := re.findall(r"\w+", entry.title.lower())):
         return None
     lucene = " ".join(f'"{word}"' for word in words[:_MOST_TITLE_WORDS])
-    for row in stored.rows("source_candidates", lucene=lucene, id=citing):
-        same_title = title_key(row["title"] or "") == key
-        if same_title and could_be_same_authors(row["authors"] or [], entry.authors):
-            return str(row["id"])
-    return None
+    ids = [row["id"] for row in stored.rows("source_candidates", lucene=lucene, id=citing)]
+    found = find_work(entry, _works(stored, ids))
+    return found.id if found else None
+
+
+def _works(stored: StoredCorpus, ids: list[str]) -> list[Record]:
+    names = ["id", "title", "authors", "year", "traced_year"]
+    rows = (row["values"] for row in stored.rows("lookup/describe", ids=ids, names=names))
+    return [
+        Record(id_, title or "", year or traced_year, authors=authors or [])
+        for id_, title, authors, year, traced_year in rows
+    ]

@@ -16,8 +16,9 @@ from citedyn.loaders.tables.opening import has_file
 from citedyn.platform.tracing.pst.release import Record, Release
 from citedyn.platform.tracing.pst.venues import normalise
 from citedyn.platform.tracing.tei.document import Document, Entry
+from citedyn.platform.tracing.tei.identity import find_work, title_parts
 from citedyn.platform.tracing.tei.matching import (
-    could_be_same_authors,
+    TEI_ID,
     matching_titles,
     pair_by_citers,
     title_key,
@@ -142,7 +143,7 @@ class _Graph:
                 continue
             record = self._find(paper, entry)
             if self.listed.get(paper):
-                record = None if record is None or record.id.startswith("tei:") else record
+                record = None if record is None or record.id.startswith(TEI_ID) else record
             elif record is None and title_key(entry.title):
                 record = self._add(_described(work_id(entry.title), entry))
             if record is None:
@@ -157,18 +158,16 @@ class _Graph:
         """The first description of an id stands."""
         if record.id not in self.records:
             self.records[record.id] = record
-            if key := title_key(record.title):
+            for key in title_parts(record.title):
                 self.by_title[key].append(record)
         return self.records[record.id]
 
     def _find(self, paper: str, entry: Entry) -> Record | None:
-        """Of the publications with this title, one that the paper is known to cite comes first."""
-        namesakes = [
-            record
-            for record in self.by_title.get(title_key(entry.title), [])
-            if could_be_same_authors(record.authors, entry.authors)
-        ]
-        return max(namesakes, key=lambda record: record.id in self.references[paper], default=None)
+        """Of the publications that fit equally, one that the paper is known to cite comes first."""
+        keys = sorted(title_parts(entry.title))
+        alike = [record for key in keys for record in self.by_title.get(key, [])]
+        alike.sort(key=lambda record: record.id not in self.references[paper])
+        return find_work(entry, alike)
 
     def _link(self, paper: str, source: Record, origin: str, entries: list[Entry]) -> None:
         self.sources.append({"paper": paper, "source": source.id, "origin": origin})

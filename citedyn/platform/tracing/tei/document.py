@@ -19,6 +19,7 @@ class Entry(NamedTuple):
     """One item of a bibliography.
 
     key: `b0`, `b1`, ... analytic: whether the title is that of an article within a larger work.
+    identifiers: its DOI and arXiv id, where it gives them.
     """
 
     key: str
@@ -27,6 +28,7 @@ class Entry(NamedTuple):
     authors: list[str]
     year: int | None
     venue: str
+    identifiers: tuple[str, ...] = ()
 
 
 class Paragraph(NamedTuple):
@@ -59,6 +61,7 @@ class Document:
     paragraphs: list[Paragraph] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     unresolved: int = 0
+    identifiers: tuple[str, ...] = ()
 
     @property
     def abstract(self) -> str:

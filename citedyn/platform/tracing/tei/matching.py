@@ -1,9 +1,9 @@
-"""Telling which bibliography entries are the same work, and which publication that is."""
+"""Keys and ids for the titles of bibliography entries, and the benchmark's test of a title."""
 
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 from citedyn.platform.tracing.tei.document import Entry
 
 MATCHING_RATIO = 80
+TEI_ID = "tei:"
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SHORTEST_KEY = 8
 _FEWEST_CITERS = 3
@@ -35,7 +36,7 @@ def title_hash(title: str) -> int:
 def work_id(title: str) -> str:
     """The id of a publication that is known from bibliographies alone."""
     digest = hashlib.blake2b((title_key(title) or title).encode(), digest_size=8)
-    return f"tei:{digest.hexdigest()}"
+    return f"{TEI_ID}{digest.hexdigest()}"
 
 
 def matching_titles(entries: Sequence[Entry], titles: Sequence[str]) -> np.ndarray:
@@ -45,15 +46,6 @@ def matching_titles(entries: Sequence[Entry], titles: Sequence[str]) -> np.ndarr
     titled = np.array([bool(title) for title in own], dtype=bool)
     matches: np.ndarray = (ratios.round() >= MATCHING_RATIO) & titled[:, None]
     return matches
-
-
-def could_be_same_authors(first: Iterable[str], second: Iterable[str]) -> bool:
-    """False only if both lists have names and share none. A name may be in either order."""
-    names = [
-        {word for author in authors for word in author.casefold().split() if len(word) > 1}
-        for authors in (first, second)
-    ]
-    return not all(names) or not names[0].isdisjoint(names[1])
 
 
 def pair_by_citers(

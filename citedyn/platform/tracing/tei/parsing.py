@@ -21,6 +21,7 @@ _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _ANALYTIC, _TITLE, _DATE = _TEI + "analytic", _TEI + "title", _TEI + "date"
 _AUTHOR, _EDITOR = _TEI + "author", _TEI + "editor"
 _FORENAME, _SURNAME = _TEI + "forename", _TEI + "surname"
+_IDNO = _TEI + "idno"
 _HEAD, _P, _REF = _TEI + "head", _TEI + "p", _TEI + "ref"
 # GROBID takes some page numbers for years.
 _YEARS = {str(year): year for year in range(1800, date.today().year + 2)}
@@ -45,6 +46,7 @@ def parse_tei(content: bytes, path: PurePath, with_text: bool = True) -> Documen
         itself.authors,
         itself.year,
         [_read_entry(item, position) for position, item in enumerate(items)],
+        identifiers=itself.identifiers,
     )
     if with_text:
         unlinked = _read_text(root, document)
@@ -96,8 +98,9 @@ def _read_entry(item: Element, position: int) -> Entry:
     titles: list[str] = []
     names: list[list[str]] = []
     name: list[str] = []
+    identifiers: list[str] = []
     year, analytic = None, False
-    for part in item.iter(_FORENAME, _SURNAME, _AUTHOR, _TITLE, _DATE, _EDITOR):
+    for part in item.iter(_FORENAME, _SURNAME, _AUTHOR, _TITLE, _DATE, _EDITOR, _IDNO):
         tag = part.tag
         if tag in (_FORENAME, _SURNAME):
             name.append(part.text or "")
@@ -108,11 +111,15 @@ def _read_entry(item: Element, position: int) -> Entry:
             titles.append(_words(part))
         elif tag == _EDITOR:
             name = []
+        elif tag == _IDNO:
+            if part.get("type", "").lower() in ("doi", "arxiv"):
+                identifiers += _words(part).partition("[")[0].split()[:1]  # less "[cs.LG]"
         else:
             year = _YEARS.get(part.get("when", "")[:4], year)
     title, venue, *_ = *titles, "", ""
     authors = [" ".join(name) for name in names if name]
-    return Entry(item.get(_ID) or f"b{position}", title, analytic, authors, year, venue)
+    key = item.get(_ID) or f"b{position}"
+    return Entry(key, title, analytic, authors, year, venue, tuple(identifiers))
 
 
 def _read_text(root: Element, document: Document) -> list[Mention]:
