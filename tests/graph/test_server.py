@@ -50,7 +50,9 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
     citedyn.fit("first", "ccm")
     before, similar = citedyn.export("first"), citedyn.similar("first", "p00050")
     backup = tmp_path / "my backup.dump"
-    citedyn.db_dump(backup)
+    with monkeypatch.context() as patch:
+        patch.setattr(psutil.Process, "terminate", psutil.Process.kill)  # as on Windows
+        citedyn.db_dump(backup)
     assert backup.stat().st_mode & 0o077 == 0
     citedyn.drop("first")
     with pytest.raises(CitedynError, match="--overwrite"):

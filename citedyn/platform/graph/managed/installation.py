@@ -30,6 +30,8 @@ SETTINGS = {
     "internal.server.bolt.thread_pool_shutdown_wait_time": "1s",
     "internal.server.bolt.connection_shutdown_wait_time": "1s",
 }
+# Windows has no signal that asks a process to end, so the server watches a file instead.
+LAUNCHER = Path(__file__).with_name("launcher") / "RunWhileFileExists.class"
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.lang")
 
 
@@ -42,6 +44,11 @@ class Installation:
     @property
     def marker(self) -> str:
         return f"-Dcitedyn.store={self.owner}"
+
+    @property
+    def run_file(self) -> Path:
+        """The server shuts down when this is deleted, which works on a full disk too."""
+        return self.owner / "running"
 
     @cached_property
     def _java(self) -> str:
@@ -75,6 +82,8 @@ class Installation:
             f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=30",
             "-XX:+UseG1GC",
             "-XX:G1PeriodicGCInterval=120000",  # an idle server gives its heap back
+            LAUNCHER.stem,
+            str(self.run_file),
             "org.neo4j.server.CommunityEntryPoint",
             f"--home-dir={home}",
             f"--config-dir={home / 'conf'}",
@@ -106,13 +115,14 @@ class Installation:
             )
 
     def _java_command(self, *folders: str) -> list[str]:
+        class_path = [*(self._jars / folder / "*" for folder in folders), LAUNCHER.parent]
         return [
             self._java,
             self.marker,
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
             "-Dfile.encoding=UTF-8",
             "-cp",
-            os.pathsep.join(str(self._jars / folder / "*") for folder in folders),
+            os.pathsep.join(map(str, class_path)),
         ]
 
 

@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from citedyn.errors import CitedynError
 from citedyn.files import atomic
-from citedyn.platform.graph.managed.installation import Installation, describe_failure
+from citedyn.platform.graph.managed.installation import LAUNCHER, Installation, describe_failure
 from citedyn.platform.graph.managed.procedures import ALLOWLIST_SETTING
 from citedyn.progress import notify, progress
 
@@ -25,6 +25,8 @@ DATABASE = "neo4j"
 _START_SECONDS = 1800  # recovery of a large store after a crash is part of the start
 _STOP_SECONDS = 120
 _PORT_ATTEMPTS = 3
+# Windows ignores `start_new_session`, and would end the server with the user's console.
+_OWN_CONSOLE = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,11 @@ class ManagedServer:
         """After `patience` seconds the server is killed, and recovers at its next start."""
         with self.exclusive():
             ours = [psutil.Process(pid) for pid in psutil.pids() if self._is_ours(pid)]
+            self.installation.run_file.unlink(missing_ok=True)
             for process in ours:
                 with suppress(psutil.NoSuchProcess):
-                    process.terminate()
+                    if LAUNCHER.stem not in process.cmdline():  # neo4j-admin, or release 0.1's
+                        process.terminate()
                     deadline = time.monotonic() + patience
                     while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
                         if time.monotonic() > deadline:
@@ -149,6 +153,7 @@ class ManagedServer:
         for _ in range(_PORT_ATTEMPTS):
             ports = _free_ports(last.bolt_port, last.http_port)
             self.installation.configure(self.folder, *ports)
+            self.installation.run_file.touch()
             with self.log_file.open("wb") as log:
                 process = subprocess.Popen(
                     self.installation.server_command(self.folder),
@@ -157,6 +162,7 @@ class ManagedServer:
                     stdout=log,
                     stderr=log,
                     start_new_session=True,
+                    creationflags=_OWN_CONSOLE,
                 )
             output = self._await_start(process)
             if process.poll() is None:
