@@ -59,6 +59,7 @@ from .api.topics import topics as topics
 from .api.topics import trends as trends
 from .api.tracer import evaluate_tracer as evaluate_tracer
 from .api.tracer import submit_tracer as submit_tracer
+from .api.tracer import tracer_features as tracer_features
 from .api.tracer import train_tracer as train_tracer
 from .api.tracing import trace as trace
 from .errors import CitedynError as CitedynError

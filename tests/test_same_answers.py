@@ -114,6 +114,7 @@ def awkward_corpus():
         field=rng.choice(["x", "y", None], len(works)),
         score=rng.random(len(works)),
         open=works["id"] % 2 == 0,
+        source_citations=(works["id"] * 7 % 23).astype("Int64").mask(works["id"] % 5 == 0),
     )
     links = [*zip(network.citing, network.cited, strict=True), *rng.integers(304, size=(150, 2))]
     links += [(300, 5), (5, 301), (303, 5), (250, 302), *((n, 12) for n in range(270, 300))]

@@ -12,6 +12,7 @@ import pandas as pd
 from citedyn.arguments import as_names
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike, atomic, check_destination
+from citedyn.platform.tracing.contributions import feature_contributions
 from citedyn.platform.tracing.evaluation import held_out_scores, labelled_papers, summarise
 from citedyn.platform.tracing.labels import official_vector
 from citedyn.platform.tracing.pst.release import Release
@@ -64,8 +65,7 @@ def evaluate_tracer(
     usual = [name for name in RANKER_NAMES if name != "encoder"]
     names = as_names(rankers) or usual
     _check_settings(names, settings)
-    if folds < 2:
-        raise CitedynError("Cross-validation needs --folds 2 or more.")
+    _check_folds(folds)
     release = Release(paths)
     documents, labels = labelled_papers(release)
     _tell_of_faults(release)
@@ -77,6 +77,25 @@ def evaluate_tracer(
         seconds = time.perf_counter() - started
         rows.append({"ranker": name, "papers": len(documents), **summary, "seconds": seconds})
     return pd.DataFrame(rows)
+
+
+def tracer_features(*paths: PathLike, folds: int = 5, seed: int = 0) -> pd.DataFrame:
+    """What each feature contributes to the random forest, as in table 2 of Zhang et al. (2024).
+
+    Returns:
+        A row for each feature, the weightiest first. `weight` is its share of the forest's fall in
+        impurity, and `published` is the table's. `loss` is the mean average precision that held-out
+        papers lose when the feature is shuffled among their entries, give or take `loss_error`.
+    """
+    _check_folds(folds)
+    release = Release(paths)
+    documents, labels = labelled_papers(release)
+    _tell_of_faults(release)
+    table = feature_contributions(documents, labels, folds, seed)
+    table.attrs["notes"] = [
+        "The release has no citation counts, so `citations` counts the training papers'."
+    ]
+    return table
 
 
 def submit_tracer(
@@ -112,6 +131,11 @@ def submit_tracer(
         scratch.write_text(json.dumps(submission), encoding="utf-8")
     unscored = len(ids) - len(vectors)
     return {"split": split, "papers": len(ids), "unscored": unscored, "file": str(out)}
+
+
+def _check_folds(folds: int) -> None:
+    if folds < 2:
+        raise CitedynError("Cross-validation needs --folds 2 or more.")
 
 
 def _check_settings(rankers: list[str], settings: dict[str, Any]) -> None:

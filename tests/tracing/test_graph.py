@@ -12,7 +12,7 @@ from citedyn.api.access import queries_of
 from citedyn.loaders.staging import stage
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.tracing.pst.venues import AI, DATA, HPC, normalise
-from citedyn.platform.tracing.tei.matching import pair_by_citers
+from citedyn.platform.tracing.tei.matching import pair_by_citers, work_id
 from tests.data import needs_data
 from tests.tracing.papers import ARCHIVE, BODY, ENTRIES, entry, tei, write_json
 
@@ -121,6 +121,22 @@ def test_predictions_stand_beside_annotations_and_cycles_end(server, folder, nam
     for key, table in source_statistics(queries_of(name).source_counts()).items():
         kept = table[table["origin"] != "predicted"] if "origin" in table else table
         assert kept.to_numpy().tolist() == before[key].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({"bare": 900, "mid": 50, "news": 7}, [[2, 1, "source_citations"]]),
+        ({"mid": 50, "news": 7, work_id("An unrelated book"): 1}, [[1, 1, "source_citations"]]),
+        ({"bare": 900}, [[2, 1, "within_corpus"]]),  # its three references tie
+    ],
+)
+def test_citation_rank_takes_the_publishers_counts(folder, given, expected):
+    corpus = citedyn.read(folder, format="pst").assign(source_citations=given)
+    ranks = source_statistics(queries_of(corpus).source_counts())["citation_rank"]
+    rows = ranks.query("topic == 'all'").set_index("origin")[["rank", "papers", "counted"]]
+    assert rows.loc[["annotated"]].to_numpy().tolist() == expected
+    assert rows["counted"]["rule"] == "within_corpus"
 
 
 def test_a_bare_id_takes_the_title_that_the_same_papers_cite():

@@ -21,7 +21,7 @@ from citedyn.platform.tracing.rankers.listwise import fit_listwise
 from citedyn.platform.tracing.rankers.storage import load_ranker, save_ranker, shipped_ranker
 from citedyn.platform.tracing.rankers.trees import grow_trees, leaf_values
 from tests.data import needs_data
-from tests.tracing.papers import ARCHIVE, BODY, ENTRIES, parsed, write_json
+from tests.tracing.papers import ARCHIVE, BODY, ENTRIES, parsed, write_json, write_release
 
 
 @pytest.fixture(scope="module")
@@ -188,3 +188,15 @@ def test_the_shipped_weights_fit_todays_features():
     # Held out, these papers get 0.44; weights that have seen them must do better.
     assert np.mean(list(map(average_precision, labels, scores))) > 0.48
     assert np.concatenate(scores).sum() == pytest.approx(np.concatenate(labels).sum(), rel=0.2)
+
+
+def test_the_planted_features_carry_the_forest(tmp_path, cli):
+    """Only mentions and signal words tell a source there, and all papers have eight entries."""
+    release = write_release(tmp_path, papers=120)  # enough sources to fill a leaf
+    rows = cli("tracer", "features", release, "--folds", 2, "--json")
+    rows = {row["feature"]: row for row in rows}
+    assert sum(row["weight"] for row in rows.values()) == pytest.approx(1)
+    assert (rows["entries"]["weight"], rows["entries"]["loss"]) == (0, 0)
+    assert rows["shared_authors"]["weight"] == 0 and rows["citations"]["published"] == 0.48
+    planted = ("mentions", "share_of_mentions", "near_signal_words", "in_introduction")
+    assert sum(rows[name]["weight"] for name in planted) > 0.9

@@ -24,6 +24,7 @@ Data = Annotated[list[Path], Argument(metavar="PATH...", help="PST-Bench: its fo
 Model = Annotated[
     Path | None, Option(help="A file from `tracer train`, in place of the shipped ranker.")
 ]
+Folds = Annotated[int, Option(min=2, help="Parts into which the papers are split.")]
 TextModel = Annotated[str | None, Option(help="For the encoder: a Hugging Face name or a folder.")]
 Tokens = Annotated[int | None, Option(min=16, help="For the encoder: input length; 96 if unset.")]
 Epochs = Annotated[int | None, Option(min=1, help="For the encoder: passes; 1 if unset.")]
@@ -105,7 +106,7 @@ def evaluate(
     ranker: Annotated[
         list[str] | None, Option(help=f"{_RANKERS} Repeatable; all but encoder if unset.")
     ] = None,
-    folds: Annotated[int, Option(min=2, help="Parts into which the papers are split.")] = 5,
+    folds: Folds = 5,
     text_model: TextModel = None,
     tokens: Tokens = None,
     epochs: Epochs = None,
@@ -120,6 +121,14 @@ def evaluate(
         *paths, rankers=ranker, folds=folds, seed=seed, device=device, **encoder
     )
     emit(table, as_json, out)
+
+
+@tracer.command()
+def features(
+    paths: Data, folds: Folds = 5, seed: Seed = 0, as_json: AsJson = False, out: Out = None
+) -> None:
+    """What each feature contributes to the random forest, beside PST-Bench's table 2."""
+    emit(citedyn.tracer_features(*paths, folds=folds, seed=seed), as_json, out)
 
 
 @tracer.command()

@@ -15,7 +15,7 @@ def source_statistics(counts: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFr
 
     Each origin has rows of its own, so a prediction changes no figure of the annotations.
     `components` and `hubs` compare the citations with the annotated edges, or else the rule's.
-    The release has no citation counts: `citation_rank` counts citations within the corpus.
+    In `citation_rank`, `counted` says whose citations were counted.
     """
     if not counts:
         return {}
@@ -52,7 +52,8 @@ def concentration(frequency: pd.DataFrame) -> pd.DataFrame:
 
 
 def _with_all_topics(table: pd.DataFrame, by: str, count: str) -> pd.DataFrame:
-    overall = table.groupby(["origin", by], as_index=False, sort=False)[[count]].sum()
+    kept = [name for name in table.columns if name not in ("topic", count)]
+    overall = table.groupby(kept, as_index=False, sort=False)[[count]].sum()
     if by == "gap":
         start = overall[by].astype(str).str.extract(r"(\d+)")[0].astype(int)
         overall = overall.iloc[np.lexsort([start, overall["origin"]])]

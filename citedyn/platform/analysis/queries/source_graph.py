@@ -9,6 +9,7 @@ from citedyn.platform.frames import to_pandas
 from citedyn.platform.stats.source_graph import HUBS, surest_origin
 
 _GAPS = {"0-2": 2, "3-5": 5, "6-10": 10, "11-20": 20, "over 20": np.inf}
+_SOURCE_CITATIONS = "source_citations"
 _TRACED_YEAR = "traced_year"
 
 
@@ -139,11 +140,24 @@ def _hubs(corpus: Corpus, graph: str, targets: np.ndarray) -> pd.DataFrame:
 
 
 def _citation_ranks(corpus: Corpus, links: pd.DataFrame) -> pd.DataFrame:
-    """Where a paper's most cited source stands among its references; ties stand in their middle."""
+    """Where a paper's most cited source stands among its references; ties stand in their middle.
+
+    The publisher's counts are used if most references of an origin's papers have one.
+    """
     references = pd.DataFrame({"paper": corpus.citing, "source": corpus.cited})
-    references = references[references["paper"].isin(links["paper"])]
-    references["citations"] = corpus.citation_counts[references["source"]]
-    ranks = references.groupby("paper")["citations"].rank(ascending=False).astype(int)
-    ranked = links.merge(references.assign(rank=ranks), on=["paper", "source"])
-    best = ranked.groupby(["origin", "topic", "paper"], as_index=False)["rank"].min()
-    return _tally(best, ["origin", "topic", "rank"], "papers")
+    references = links[["origin", "paper"]].drop_duplicates().merge(references, on="paper")
+    cited = references["source"].to_numpy()
+    given = pd.Series(np.nan, references.index)
+    if _SOURCE_CITATIONS in corpus.metadata.schema.names:
+        cells = corpus.column(_SOURCE_CITATIONS).take(cited).to_pandas()
+        given = pd.to_numeric(cells, errors="coerce").astype(float).where(lambda n: n >= 0)
+    is_given = given.notna().groupby(references["origin"]).transform("mean") > 0.5
+    references = references.assign(
+        citations=given.where(is_given, corpus.citation_counts[cited]),
+        counted=np.where(is_given, _SOURCE_CITATIONS, "within_corpus"),
+    ).dropna()
+    ranks = references.groupby(["origin", "paper"])["citations"].rank(ascending=False).astype(int)
+    ranked = links.merge(references.assign(rank=ranks), on=["origin", "paper", "source"])
+    best = ranked.groupby(["origin", "topic", "paper", "counted"], as_index=False)["rank"].min()
+    tally = _tally(best, ["origin", "topic", "rank", "counted"], "papers")
+    return tally[["origin", "topic", "rank", "papers", "counted"]]

@@ -15,11 +15,12 @@ from citedyn.platform.tracing.tei.document import Document
 
 # Characters on each side of a mention in which signal words count as near it.
 _SIGNAL_REACH = 100
-_FOREST_FEATURES = (
+_DESCRIBED = (
     *("mentions", "entries", "earliness", "shared_authors", "title_words_like_abstract"),
     *(f"in_{section}" for section in SECTIONS),
 )
-_FOREST = {
+FOREST_FEATURES = (*_DESCRIBED, "citations", "share_of_mentions", "near_signal_words")
+FOREST_SETTINGS = {
     "boosting": "rf",
     "objective": "regression",
     "num_leaves": 64,
@@ -62,20 +63,27 @@ class Forest(Ranker):
     trees: int = 100
 
     def fit(self, documents: Documents, labels: Sequence[np.ndarray]) -> Self:
-        self.arrays = learn_renown([describe(document) for document in documents])
-        table = np.vstack([self._table(document, counted=True) for document in documents])
-        self.arrays |= grow_trees(table, np.concatenate(labels), self.trees, self.seed, **_FOREST)
+        table = self.training_table(documents)
+        self.arrays |= grow_trees(
+            table, np.concatenate(labels), self.trees, self.seed, **FOREST_SETTINGS
+        )
         return self
 
     def score(self, documents: Documents) -> list[np.ndarray]:
-        votes = (leaf_values(self.arrays, self._table(d, counted=False)) for d in documents)
+        votes = (leaf_values(self.arrays, self.table(d, counted=False)) for d in documents)
         return [vote.mean(axis=1).clip(0, 1) for vote in votes]
 
-    def _table(self, document: Document, counted: bool) -> np.ndarray:
+    def training_table(self, documents: Documents) -> np.ndarray:
+        """Count the citations of these papers, and give a row for each of their entries."""
+        self.arrays = learn_renown([describe(document) for document in documents])
+        return np.vstack([self.table(document, counted=True) for document in documents])
+
+    def table(self, document: Document, counted: bool) -> np.ndarray:
+        """(entries, FOREST_FEATURES). counted: whether the paper is one of the training papers."""
         described = describe(document)
         return np.column_stack(
             [
-                *(described.features[name] for name in _FOREST_FEATURES),
+                *(described.features[name] for name in _DESCRIBED),
                 renown_features(self.arrays, described, counted)[:, 0],
                 _share_of_mentions(document),
                 _near_signal_words(document),

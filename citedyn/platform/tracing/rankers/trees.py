@@ -6,15 +6,21 @@ from typing import Any
 import numpy as np
 
 
-def grow_trees(
+def grow_booster(
     table: np.ndarray, truth: np.ndarray, trees: int, seed: int, **settings: Any
-) -> dict[str, np.ndarray]:
-    """The nodes of all the trees. A leaf is its own child, and its `value` is its output."""
+) -> Any:
     import lightgbm
 
     # One thread, so that the result is the same on any machine.
     fixed = {"seed": seed, "num_threads": 1, "force_col_wise": True, "verbose": -1}
-    booster = lightgbm.train(settings | fixed, lightgbm.Dataset(table, truth), trees)
+    return lightgbm.train(settings | fixed, lightgbm.Dataset(table, truth), trees)
+
+
+def grow_trees(
+    table: np.ndarray, truth: np.ndarray, trees: int, seed: int, **settings: Any
+) -> dict[str, np.ndarray]:
+    """The nodes of all the trees. A leaf is its own child, and its `value` is its output."""
+    booster = grow_booster(table, truth, trees, seed, **settings)
     nodes: list[tuple[int, float, int, int]] = []
 
     def add(node: dict[str, Any]) -> int:

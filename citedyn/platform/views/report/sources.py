@@ -20,6 +20,10 @@ from citedyn.platform.views.report.study import Study, require
 from citedyn.platform.views.report.verdicts import listed
 
 _TOPICS, _VENUES, _HUBS = 4, 8, 5
+_COUNTED = {
+    "source_citations": "The counts are the publisher's; a reference without one is left out.",
+    "within_corpus": "Citations are counted within this corpus.",
+}
 _GRAPHS = {"sources": "Ref-sources", "citations": "Citations"}
 
 
@@ -116,7 +120,7 @@ def _citation_rank(study: Study) -> Content:
         f"For {first:.0%} of the papers that cite a ref-source, it is their most cited reference, "
         "or one of two that tie."
     )
-    return Content(table, sentences(finding, origin), figure)
+    return Content(table, sentences(finding, _COUNTED[table["counted"].iloc[0]], origin), figure)
 
 
 def _venues(study: Study) -> Content:
@@ -165,7 +169,7 @@ SECTION = Section(
         Panel(
             "source-rank",
             "Is the source the most cited reference?",
-            "Where a paper's best-known source stands, by citations within this corpus.",
+            "Where a paper's best-known source stands, by citations.",
             _citation_rank,
         ),
         Panel("source-venues", "Between venues", "Which venues inspire which.", _venues),
