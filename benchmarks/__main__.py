@@ -19,6 +19,7 @@ RUNS = {
     "trends": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],
     "ltcm": [[]],
+    "hawkes": [[]],
     "simulation": [[], ["--publications", "2000000"], ["--agreement", "--runs", "2"]],
     "forecasting": [["accuracy", "speed"]],
     "covariates": [[], ["scale"]],

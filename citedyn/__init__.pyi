@@ -24,6 +24,7 @@ from .api.groups import group as group
 from .api.groups import groups as groups
 from .api.groups import thesaurus as thesaurus
 from .api.impact import breakthroughs as breakthroughs
+from .api.impact import hawkes_figure as hawkes_figure
 from .api.impact import impact_factor as impact_factor
 from .api.impact import same_fitness as same_fitness
 from .api.impact import timeliness as timeliness

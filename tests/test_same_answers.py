@@ -93,6 +93,7 @@ def test_every_analysis_of_vis(real_data):
         ask("backtest", until=2010, years=2, models=["recent", "hawkes"]),
         *(ask("breakthroughs"), ask("breakthroughs", saved=True), ask("impact_factor")),
         *(ask("same_fitness", hub, other), ask("timeliness", by="venue")),
+        *(ask("hawkes_figure", "1a"), ask("hawkes_figure", "4", by="venue")),
         *(ask("groups", "venue"), ask("group", "InfoVis"), ask("groups", "year", sort="name")),
         *(ask("trends", "venue"), ask("trends", "work")),
     ]

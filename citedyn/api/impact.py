@@ -57,14 +57,35 @@ def same_fitness(
     until: int | None = None,
     exclude: Names = None,
 ) -> dict[str, Any]:
-    """Whether two publications are in the same league, judged by their direct citations.
+    """Whether two publications are in the same league, or further apart than luck takes equals.
 
     `chance` is the probability that they share a fitness, from even odds. `luck` is the chance
-    of so wide a gap if they do. `publications` has the counts behind both.
+    of so wide a gap in citations if they do. `publications` has their counts.
     """
     return compare_fitness(
         complete_years(corpus_of(corpus), until, exclude), str(first), str(second)
     )
+
+
+def hawkes_figure(
+    corpus: CorpusOrName,
+    figure: str | int,
+    *,
+    by: str = "topic",
+    until: int | None = None,
+    exclude: Names = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """The table behind one of Golosovsky's figures, as measured and as the fitted model predicts.
+
+    `1a` has the citations of a career by fitness, and `2` their distribution. `1b` has their
+    spread at exactly equal fitness, which only a model can know. `3` has the direct citations of
+    the first three years by all of them, and `4` the fitness of each year of the groups `by` a
+    column, beside their timeliness.
+    """
+    from citedyn.platform.analysis.hawkes_figures import figure_table
+
+    return figure_table(complete_years(corpus_of(corpus), until, exclude), str(figure), by, seed)
 
 
 def impact_factor(

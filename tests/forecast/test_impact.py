@@ -38,9 +38,18 @@ def test_equal_fitness_tells_leagues_apart(with_twins):
     assert max(apart.values()) < 1e-6 and 0.5 < alike["chance"] < 0.95 and alike["luck"] > 0.05
 
 
-def test_equals_of_different_years_are_rejected_at_no_more_than_the_stated_rate(with_twins):
+def test_equals_of_different_years_are_rejected_at_the_stated_rate(with_twins):
     luck = np.array([equal_fitness(*with_twins, two)[1]["luck"] for two in TWINS])
-    assert np.mean(luck < 0.1) <= 0.1
+    assert 0.04 <= np.mean(luck < 0.1) <= 0.14 and 0.4 <= np.mean(luck < 0.5) <= 0.6
+
+
+@needs_data
+def test_hepth_has_the_leagues_that_the_paper_describes():
+    corpus = read_corpus("hepth")[0].until(2002)
+    model, cohort = Hawkes().fit(corpus), np.flatnonzero(corpus.years == 1995)
+    rows = cohort[np.abs(corpus.citations[cohort] - [[765], [1103], [100]]).argmin(axis=1)]
+    alike, apart = (equal_fitness(model, corpus, two)[1] for two in (rows[:2], rows[1:]))
+    assert min(alike.values()) > 0.2 and max(apart.values()) < 0.05
 
 
 def factors(corpus, venues, model="hawkes"):

@@ -104,7 +104,8 @@ def test_a_change_to_the_fitted_values_changes_nothing_and_any_other_something(k
     same = model.changed(values).regrow(CORPUS)
     assert same.citations == pytest.approx(usual.citations, abs=1)
     for name in set(values) - set(model.placing):
-        assert not same_edges(model.changed({name: values[name] / 3}).regrow(CORPUS), usual), name
+        other = values[name] / 3 or 1
+        assert not same_edges(model.changed({name: other}).regrow(CORPUS), usual), name
     for term in model.terms:
         assert not same_edges(model.changed({}, (term,)).regrow(CORPUS), usual), term
     assert (model.settings, model.parameters) == (before.settings, before.parameters)

@@ -5,9 +5,13 @@ import pytest
 from hypothesis import given
 
 from benchmarks.corpora import read_corpus
-from citedyn.platform.models.hawkes import Hawkes, triangles
+from citedyn.platform.models.hawkes import Hawkes, sample, triangles
+from citedyn.platform.models.hawkes.drift import fit_drift
+from citedyn.platform.models.hawkes.dynamics import Dynamics
 from citedyn.platform.models.hawkes.fitness import AveragePublication
-from citedyn.platform.models.hawkes.process import draw_counts, moments
+from citedyn.platform.models.hawkes.indirect import fit_indirect
+from citedyn.platform.models.hawkes.process import Moments, Process, Rates
+from citedyn.platform.models.hawkes.sample import Sample
 from citedyn.platform.models.histories import Histories
 from citedyn.platform.network import Network, Volumes
 from tests.data import needs_data
@@ -91,21 +95,99 @@ def test_the_fittest_of_hepth_come_from_many_years():
     assert cohort_means(network, fitness) == pytest.approx(1, abs=0.25)
 
 
-def test_moments_match_simulation():
-    rng, kernel = np.random.default_rng(0), np.array([0, 0.5, 0.2, 0.1])
-    direct, inherited = np.array([[3.0, 2, 1, 1]]), np.array([[1.0, 0.5, 0, 0]])
-    counts = draw_counts(kernel, rng.gamma(4, 1 / 4, (100_000, 1)) * direct + inherited, rng)
-    exact = moments(kernel, direct, inherited, np.array([4.0]))
-    assert exact.mean[0, :2] == pytest.approx([4, 2.5 + 0.5 * 4])
+def test_a_nonlinear_year_worked_out_on_paper():
+    # 20 citations so far excite 4, which a gain of 0.5 and a boost of 1 + ln(20) / 2 turn into 5.
+    process = Process(np.array([0, 0.2]), nonlinearity=0.5, burstiness=2, burst_power=1)
+    rates = Rates(np.array([[3.0]]), np.array([[0.5]]), np.array([[4.0]]), np.array([20]))
+    mean = 3 + 2 * (1 + np.log(20) / 2)
+    assert np.ravel(process.moments(rates, 9)) == pytest.approx([mean, *[3 * mean + 1] * 2])
+
+
+def test_drift_worked_out_on_paper():
+    # The first step moves both years' 2 + 3 citations, and the second only the 3.
+    drifting = Moments(np.array([[2.0, 3]]), np.zeros((1, 2)), np.zeros((1, 2))).drifting(0.1)
+    assert drifting.variance[0] == pytest.approx([0.1 * 4, 0.2 * 9])
+    assert drifting.total_variance[0] == pytest.approx([0.1 * 4, 0.1 * (25 + 9)])
+
+
+@pytest.mark.parametrize(("nonlinear", "error"), [((0, 0, 1), 0.03), ((0.3, 0.8, 1.5), 0.1)])
+def test_moments_match_simulation(nonlinear, error):
+    rng, runs = np.random.default_rng(0), 100_000
+    process = Process(np.array([0, 0.4, 0.2, 0.1]), *nonlinear)
+    rates = Rates(
+        *np.array([[[3.0, 2, 1, 1]], [[1, 1, 0.8, 0.6]], [[1, 0.5, 0, 0]]]), np.array([3])
+    )
+    _, counts = process.draw(
+        rates._replace(direct=rng.gamma(4, 1 / 4, (runs, 1)) * rates.direct), rng
+    )
     drawn = counts.mean(0), counts.var(0), counts.cumsum(1).var(0)
-    assert np.vstack(exact) == pytest.approx(np.vstack(drawn), rel=0.03)
+    assert np.vstack(process.moments(rates, 4)) == pytest.approx(np.vstack(drawn), rel=error)
+
+
+def test_a_supercritical_process_stays_within_its_bounds():
+    process = Process(np.array([0, 5.0, 5]), 3, 1, 1.5, most_cited=1000, most_citing=200)
+    rates = Rates(np.ones((50, 60)), np.ones((50, 60)), np.zeros((50, 60)), np.zeros(50))
+    moments = process.moments(rates, 2)
+    assert moments.mean.max() == pytest.approx(201) and np.isfinite(moments).all()
+    assert process.draw(rates, np.random.default_rng(0))[1][:, 20:].mean() < 210
+
+
+def test_the_indirect_rate_is_recovered_from_counts():
+    rng, size, ages = np.random.default_rng(0), 8000, np.arange(12)
+    kernel, aging = 0.3 * 0.6**ages * (ages > 0), 1 / (1 + 0.1 * ages)
+    cohort = rng.integers(12, size=size)
+    age = ages - cohort[:, None]
+    direct = rng.gamma(0.7, 6, (size, 1)) * 0.7**age * (age >= 0)
+    gain = aging[age.clip(0)] * np.where(ages == 9, 2, 1)
+    rates = Rates(direct, gain, np.zeros_like(direct), np.zeros(size))
+    direct, counts = Process(kernel, 0.4).draw(rates, rng)
+    found = fit_indirect(Sample(counts, direct, cohort, np.ones(size)))
+    assert found.nonlinearity == pytest.approx(0.4, rel=0.15) and found.burstiness < 0.02
+    assert found.kernel[2] / found.kernel[1] == pytest.approx(0.6, rel=0.1)
+    assert found.aging[6] / found.aging[2] == pytest.approx(aging[6] / aging[2], rel=0.1)
+    assert found.volume[9] / found.volume[8] == pytest.approx(2, rel=0.05)
+
+
+def test_bursts_are_recovered_from_counts():
+    rng, size = np.random.default_rng(0), 20_000
+    # Direct citations come in the first year only, so that the later bursts are all indirect.
+    direct = rng.lognormal(2, 1, (size, 1)) * (np.arange(5) == 0)
+    rates = Rates(direct, np.ones((size, 5)), np.zeros((size, 5)), np.zeros(size))
+    direct, counts = Process(np.array([0, 0.5, 0.2, 0.1, 0.1]), 0, 0.8, 1.5).draw(rates, rng)
+    found = fit_indirect(Sample(counts, direct, np.zeros(size, int), np.ones(size)))
+    assert (found.burstiness, found.burst_power) == pytest.approx((0.8, 1.5), rel=0.05)
+    assert found.nonlinearity < 0.03
+
+
+@pytest.mark.parametrize("drift", [0, 0.05])
+def test_drift_is_recovered_from_earlier_forecasts(drift):
+    # One cohort at a steady rate, which starts to wander in the year after the only origin.
+    rng, size, years = np.random.default_rng(0), 3000, 3
+    steps = rng.gamma(1 / drift, drift, (size, 1)) if drift else 1
+    rates = rng.gamma(2, 1 / 2, (size, 1)) * np.where(np.arange(years) < 2, 1, steps) * 50
+    counts, flat = rng.poisson(rates).astype(float), np.ones(years)
+    dynamics = Dynamics(
+        AveragePublication(flat, 50 * flat, 50 * flat), flat, flat, Process(0 * flat)
+    )
+    sample = Sample(counts, counts, np.zeros(size, int), np.ones(size))
+    assert fit_drift(dynamics, sample, 2, 0) == pytest.approx(drift, rel=0.2, abs=0.002)
+
+
+def test_a_sample_stands_for_the_corpus(grown):
+    network = grown[0]
+    with patch.object(sample, "_MOST_HISTORIES", 2000):
+        drawn = Sample.of(network, triangles.find_triangles(network).indirect, 0)
+    assert len(drawn.weights) == pytest.approx(2000, rel=0.06)
+    assert drawn.weights @ drawn.counts.sum(axis=1) == pytest.approx(
+        network.citation_count, rel=0.06
+    )
 
 
 @pytest.mark.parametrize(
     "true",
     [
         {"copying": 0.08, "obsolescence": 0.3, "fitness_shape": 2, "mu": 1.3},
-        {"copying": 0.05, "obsolescence": 0.1, "fitness_shape": 1, "mu": 0.8},
+        {"copying": 0.05, "obsolescence": 0.1, "fitness_shape": 1, "mu": 0.8, "nonlinearity": 0.4},
     ],
 )
 def test_recovers_its_own_parameters(true):
@@ -114,6 +196,8 @@ def test_recovers_its_own_parameters(true):
     model = Hawkes().fit(network)
     for name in ("copying", "obsolescence", "fitness_shape"):
         assert model.parameters[name] == pytest.approx(true[name], rel=0.12)
+    # Triangles that close by accident favour the much cited too.
+    assert 0 <= model.parameters["nonlinearity"] - truth.parameters["nonlinearity"] < 0.25
     assert abs(model.arrays["aging"] - truth.arrays["aging"]).sum() / 2 < 0.08
     middle = (network.years >= 2000) & (network.years <= 2010)
     fitness = [m.arrays["hawkes_fitness"][middle] for m in (model, truth)]

@@ -1,4 +1,4 @@
-"""breakthroughs, same-fitness, impact-factor, timeliness"""
+"""breakthroughs, same-fitness, hawkes-figure, impact-factor, timeliness"""
 
 from typing import Annotated
 
@@ -6,7 +6,17 @@ import typer
 
 import citedyn
 from citedyn.cli.commands.forecasting import Level
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Limit, Out, PublicationId, Until, Where
+from citedyn.cli.options import (
+    AsJson,
+    CorpusName,
+    Exclude,
+    Limit,
+    Out,
+    PublicationId,
+    Seed,
+    Until,
+    Where,
+)
 from citedyn.cli.output import emit, emit_record, print_json
 
 app = typer.Typer()
@@ -62,6 +72,30 @@ def same_fitness(
             "chance of so wide a gap if they do": verdict["luck"],
         }
     )
+
+
+@app.command(rich_help_panel="Forecast")
+def hawkes_figure(
+    corpus: CorpusName,
+    figure: Annotated[
+        str,
+        typer.Argument(
+            help="1a: citations by fitness. 1b: their spread at equal fitness. 2: their "
+            "distribution. 3: direct citations by all. 4: fitness by timeliness."
+        ),
+    ],
+    by: Annotated[
+        str, typer.Option(help="For figure 4: topic, field, venue or a column of your own.")
+    ] = "topic",
+    until: Until = None,
+    exclude: Exclude = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+    out: Out = None,
+) -> None:
+    """Tabulate one of Golosovsky's figures, measured against predicted."""
+    found = citedyn.hawkes_figure(corpus, figure, by=by, until=until, exclude=exclude, seed=seed)
+    emit(found, as_json, out)
 
 
 @app.command(rich_help_panel="Forecast")

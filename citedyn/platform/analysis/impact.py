@@ -18,6 +18,7 @@ from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.record import with_notes
 from citedyn.platform.forecast.task import checked_cutoff
 from citedyn.platform.narrowing import corpus_until
+from citedyn.platform.network import Network
 from citedyn.platform.selection import Selection
 from citedyn.progress import caveat
 
@@ -75,22 +76,27 @@ def venue_impact(past: Selection, venues: list[str], level: float, limit: int) -
 
 def group_timeliness(past: Selection, by: str, groups: list[str], least: int) -> pd.DataFrame:
     """Named groups come year by year. Otherwise the most timely years come first."""
-    from citedyn.platform.forecast.timeliness import timeliness_of
-    from citedyn.platform.stats.curves import yearly_counts
-    from citedyn.platform.stats.growth import growth_curves, growth_summary
-
     require(past.corpus, by)
     network, labels = past.network, group_labels(past, by, 0, required=True)
-    growth = growth_summary(growth_curves(yearly_counts(network), network.last_year))
-    alpha, beta = growth["publications"]["rate"], growth["references"]["rate"]
-    if alpha is None:
-        raise CitedynError("Timeliness needs publications in three years, and there are fewer.")
-    found = timeliness_of(network, labels, alpha, beta or 0).rename(columns={"group": by})
+    found = timeliness_in_corpus(network, labels).rename(columns={"group": by})
     if groups:
         found = _chosen(found, by, groups, f"up to {network.last_year - 2}")
         return found.sort_values([by, "year"], ignore_index=True)
     found = found[found["publications"] >= least]
     return found.sort_values("timeliness", ascending=False, ignore_index=True)
+
+
+def timeliness_in_corpus(network: Network, labels: pd.Series) -> pd.DataFrame:
+    """Eq. 4, with the growth rates of the whole corpus."""
+    from citedyn.platform.forecast.timeliness import timeliness_of
+    from citedyn.platform.stats.curves import yearly_counts
+    from citedyn.platform.stats.growth import growth_curves, growth_summary
+
+    growth = growth_summary(growth_curves(yearly_counts(network), network.last_year))
+    alpha, beta = growth["publications"]["rate"], growth["references"]["rate"]
+    if alpha is None:
+        raise CitedynError("Timeliness needs publications in three years, and there are fewer.")
+    return timeliness_of(network, labels, alpha, beta or 0)
 
 
 def group_labels(past: Selection, name: str, start: int, required: bool = False) -> pd.Series:

@@ -54,7 +54,7 @@ MODELS = {
             Property("ltcm_sigma", pa.float64(), "The longevity of its aging", "LTCM sigma"),
         ],
     ),
-    "hawkes": Declaration("Hawkes", 2, [_fitness("hawkes", "Eta; 1 is average", "Hawkes")]),
+    "hawkes": Declaration("Hawkes", 3, [_fitness("hawkes", "Eta; 1 is average", "Hawkes")]),
     "pam": Declaration("PAM", 1),
 }
 

@@ -13,7 +13,10 @@ NO_PAIRS = np.empty(0, dtype=np.int64)
 EMPTY_NETWORK = Network.from_edges([], [], [])
 _REDRAWS = 40
 # Zero is a case worth simulating for these: no topics, no copying, no spread.
-_MAY_BE_ZERO = ("kappa", "copying", "obsolescence", "fitness_sigma", "mu_spread", "sigma_spread")
+_MAY_BE_ZERO = (
+    *("kappa", "copying", "obsolescence", "nonlinearity"),
+    *("fitness_sigma", "mu_spread", "sigma_spread"),
+)
 _LEAST_WEIGHT = 1e-30
 
 

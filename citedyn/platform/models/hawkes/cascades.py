@@ -18,19 +18,30 @@ from citedyn.platform.models.wiring import (
 
 _ROOTS_AT_ONCE = 20_000
 _FIRST_BATCH_SHARE = 8
+# This many references give each year's mean appeal to about 1%.
+_REFERENCES_AVERAGED = 200_000
 
 
 def cite_in_cascades(
-    year: Year, direct: np.ndarray, copying: np.ndarray, rng: np.random.Generator
+    year: Year,
+    direct: np.ndarray,
+    copying: np.ndarray,
+    appeal: np.ndarray,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """The year's sorted pairs. direct: (N,) weights. copying: (N,) the chance for a reference."""
+    """The year's sorted pairs. direct: (N,) weights.
+
+    copying: (N,) the mean chance that a reference of each work is copied. appeal: (N,) how that
+    chance is shared among the works referred to, which therefore cannot make cascades explode.
+    """
+    copying = copying / _mean_appeal(year, appeal)
     total, longest = int(year.wanted.sum()), int(year.wanted.max())
     starts = np.concatenate([[0], np.cumsum(year.past.references)])
     cumulative, batch = np.cumsum(direct), min(total // _FIRST_BATCH_SHARE + 1, _ROOTS_AT_ONCE)
     members, sizes = [np.empty(0, np.int32)], [np.empty(0, np.int64)]
     while sum(map(len, members)) < total:
         roots = draw_weighted(cumulative, batch, rng)
-        cascade, cited = _spread(roots, starts, year.past.cited, copying, longest, rng)
+        cascade, cited = _spread(roots, starts, year.past.cited, copying, appeal, longest, rng)
         members.append(cited)
         sizes.append(np.bincount(cascade))
     size = np.concatenate(sizes)
@@ -43,11 +54,20 @@ def cite_in_cascades(
     return draw_references(direct, year.wanted, rng, made)
 
 
+def _mean_appeal(year: Year, appeal: np.ndarray) -> np.ndarray:
+    """(N,) over the references of the works of each one's age."""
+    some = slice(None, None, year.past.citation_count // _REFERENCES_AVERAGED + 1)
+    age, span = year.ages[year.past.citing[some]], year.ages[0] + 1
+    total, count = (np.bincount(age, x, span) for x in (appeal[year.past.cited[some]], None))
+    return np.where(total > 0, total / count.clip(min=1), 1)[year.ages]
+
+
 def _spread(
     roots: np.ndarray,
     starts: np.ndarray,
     references: np.ndarray,
     copying: np.ndarray,
+    appeal: np.ndarray,
     longest: int,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -60,9 +80,9 @@ def _spread(
         cascade, cited = cascade[growing], cited[growing]
         offered = starts[cited + 1] - starts[cited]
         parent = np.repeat(np.arange(len(cited)), offered)
-        copied = rng.random(len(parent)) < copying[cited][parent]
-        edges = (starts[cited][parent] + _ranks(offered))[copied]
-        frontier = distinct(pair(cascade[parent[copied]], references[edges]))
+        targets = references[starts[cited][parent] + _ranks(offered)]
+        copied = rng.random(len(parent)) < copying[cited][parent] * appeal[targets]
+        frontier = distinct(pair(cascade[parent[copied]], targets[copied]))
         frontier = frontier[~np.isin(frontier, seen, assume_unique=True)]
         seen = np.concatenate([seen, frontier])
         generations.append(frontier)

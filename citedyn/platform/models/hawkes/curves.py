@@ -11,12 +11,16 @@ _SLOWEST_DECAY = 0.02
 _LEAST_WITNESSES = 5
 
 
-def pooled_rate(events: np.ndarray, exposure: np.ndarray) -> np.ndarray:
-    """(A,) events over exposure, with later ages pooled in ever wider bins."""
+def pooled_rate(events: np.ndarray, exposure: np.ndarray, borrowed: float = 0) -> np.ndarray:
+    """(A,) events over exposure, with later ages pooled in ever wider bins.
+
+    Each bin leans on a rate of 1 as if it had `borrowed` more of both.
+    """
     ages = np.arange(len(events))
     beyond = np.log(np.maximum(ages / _SINGLE_YEARS, 1)) / np.log(_WIDENING)
     bins = np.minimum(ages, _SINGLE_YEARS) + beyond.astype(int)
-    return (np.bincount(bins, events) / np.maximum(np.bincount(bins, exposure), TINY))[bins]
+    events, exposure = (np.bincount(bins, each) + borrowed for each in (events, exposure))
+    return (events / np.maximum(exposure, TINY))[bins]
 
 
 def reaching(amounts: np.ndarray) -> np.ndarray:

@@ -82,6 +82,13 @@ def early_fitness(
     return posterior / (shape / usual + weight * exposure), posterior, shape
 
 
+def lifetime_fitness(
+    direct: np.ndarray, exposure: np.ndarray, shape: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The means and shapes of the gamma posteriors, given all the direct citations so far."""
+    return (shape + direct) / (shape + exposure), shape + direct
+
+
 def _cohort_means(counts: np.ndarray, exposure: np.ndarray, cohort: np.ndarray) -> np.ndarray:
     lent = _BORROWED_PUBLICATIONS * exposure.mean()
     return ((np.bincount(cohort, counts) + lent) / (np.bincount(cohort, exposure) + lent))[cohort]

@@ -11,14 +11,23 @@ import jinja2
 import pandas as pd
 
 from citedyn.files import write_table
-from citedyn.platform.views.report import growth, models, patterns, prediction, sources, space
+from citedyn.platform.views.report import (
+    fitness,
+    growth,
+    models,
+    patterns,
+    prediction,
+    sources,
+    space,
+)
 from citedyn.platform.views.report.drawing import house_style, to_svg
 from citedyn.platform.views.report.panel import Panel
 from citedyn.platform.views.report.study import Study, UnsupportedError
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
-SECTIONS = tuple(part.SECTION for part in (growth, patterns, models, space, prediction, sources))
+_PARTS = (growth, patterns, models, space, prediction, fitness, sources)
+SECTIONS = tuple(part.SECTION for part in _PARTS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,10 @@
 """Panels on how far citations can be foreseen."""
 
 from functools import partial
-from typing import cast
 
 import pandas as pd
 
-from citedyn.platform.models.hawkes import Hawkes
 from citedyn.platform.views.report.drawing import (
-    BLUE,
     GREY,
     INK,
     NETWORKS,
@@ -69,25 +66,6 @@ def best_forecasters(errors: pd.DataFrame, measure: str) -> str:
     return sentences(verdict, "" if labels["zero"] in verdict else bar)
 
 
-def _spread(study: Study) -> Content:
-    model = cast(Hawkes, study.model("hawkes", study.modelled))
-    table = model.spread_of_outcomes()
-    years = int(table["years"].iloc[0])
-    require(years >= 3, "The spread of outcomes needs three complete years.")
-    figure, axes = new_plot("Citations expected", f"Citations in {years} years + 1", log="xy")
-    figure.set_figheight(4)
-    band: Style = {"color": BLUE, "alpha": 0.2, "linewidth": 0, "label": "Middle 80% of outcomes"}
-    axes.fill_between(table["expected"], table["low"] + 1, table["high"] + 1, **band)
-    axes.plot(table["expected"], table["median"] + 1, marker="o", markersize=4, label="Median")
-    axes.legend(loc="upper left")
-    ranges = [
-        f"{row.low:,.0f} to {row.high:,.0f} where {row.expected:,.0f} are expected"
-        for row in table[table["expected"].isin([10, 100])].itertuples()
-    ]
-    finding = f"In the model, four in five publications collect {', and '.join(ranges)}."
-    return Content(table, sentences(finding, study.bound), figure)
-
-
 SECTION = Section(
     "prediction",
     "Prediction",
@@ -119,13 +97,6 @@ SECTION = Section(
             "How much of each year's top tenth is foreseen; guessing gives 0.1.",
             partial(_errors, "precision"),
             after="4C",
-        ),
-        Panel(
-            "spread",
-            "Equal fitness, unequal outcomes",
-            "What publications of the same fitness collect under Golosovsky's stochastic model, "
-            "as fitted to the corpus.",
-            _spread,
         ),
     ],
 )
