@@ -51,7 +51,7 @@ def _in_one_fold(
 ) -> tuple[np.ndarray, np.ndarray]:
     """(features,) falls in impurity, and (held papers, features) losses of average precision."""
     forest, random = Forest(seed=seed), np.random.default_rng(seed)
-    kept, held = np.flatnonzero(~is_held), np.flatnonzero(is_held)
+    kept, held = np.flatnonzero(~is_held).tolist(), np.flatnonzero(is_held).tolist()
     training = forest.training_table([documents[paper] for paper in kept])
     truth = np.concatenate([labels[paper] for paper in kept])
     booster = grow_booster(training, truth, forest.trees, seed, **FOREST_SETTINGS)

@@ -50,7 +50,7 @@ def find_java() -> str:
 def _installed() -> Iterator[str]:
     home = [f"{os.environ['JAVA_HOME']}/bin"] if os.environ.get("JAVA_HOME") else []
     roots = ((Path(root), pattern) for root, pattern in _USUAL_PLACES if Path(root).is_absolute())
-    usual = (folder for root, pattern in roots for folder in sorted(root.glob(pattern)))
+    usual = (str(folder) for root, pattern in roots for folder in sorted(root.glob(pattern)))
     seen = set()
     for folder in chain(home, os.get_exec_path(), usual):
         if (java := shutil.which("java", path=folder)) and Path(java).resolve() not in seen:
