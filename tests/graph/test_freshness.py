@@ -27,7 +27,7 @@ EDITS = {
     "IN TRANSACTIONS OF 1 ROW",
 }
 SNAPSHOT = """MATCH (p:Publication {corpus: $corpus}) WHERE p.id IN ['p00100', 'p00101']
-RETURN elementId(p) AS node, p {.id, .year, .venue} AS was,
+RETURN elementId(p) AS node, p {.id, .year, .venue, .title} AS was,
        [(p)-[:CITES]->(q) | elementId(q)] AS cites"""
 UNDO = """UNWIND $nodes AS row MATCH (p) WHERE elementId(p) = row.node SET p += row.was
 FOREACH (link IN [(p)-[c:CITES]->() | c] | DELETE link)
@@ -132,11 +132,13 @@ def test_an_edit_outdates_everything(corpus, edit, client):
 
 
 def test_only_what_rests_on_an_edit_is_outdated(corpus):
-    by_driver(ONE + "SET p.title = 'New', p.note = 1 CREATE (p)-[:LIKES]->(p)", corpus)
-    by_citedyn(ONE + "SET p.authors = ['Ann']", corpus)
+    by_driver(ONE + "SET p.note = 1 CREATE (p)-[:LIKES]->(p)", corpus)
+    by_citedyn(ONE + "SET p.note = 2", corpus)
     assert shown(corpus) == EVERYTHING
+    by_driver(ONE + "SET p.title = 'New'", corpus)
+    assert shown(corpus) == EVERYTHING - {"forecast"}
     by_driver(ONE + "SET p.venue = 'Nature'", corpus)
-    assert shown(corpus) == EVERYTHING - {"breakthroughs"}
+    assert shown(corpus) == EVERYTHING - {"forecast", "breakthroughs"}
 
 
 def test_tracing_outdates_nothing(spare, tmp_path):
