@@ -70,7 +70,7 @@ def impact() -> None:
     tested = {"vis": backtest_factors(corpus, table["venue"], range(1999, corpus.last_year))}
     cutoffs = range(FIRST_YEAR + 11, FIRST_YEAR + 23)
     for schedule in SCHEDULES:
-        corpora = (generate_venues(["annual", schedule, schedule], seed=s) for s in range(100, 110))
+        corpora = (generate_venues(["annual", schedule, schedule], seed=s) for s in range(100, 105))
         tested[schedule] = pd.concat(backtest_factors(*each, cutoffs) for each in corpora)
     scores = pd.DataFrame({name: factor_scores(rows) for name, rows in tested.items()})
     print(f"\nImpact factors: mean absolute errors\n{scores.T.round(3).to_string()}")

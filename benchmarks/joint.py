@@ -13,13 +13,16 @@ from dataclasses import replace
 from pathlib import Path
 from time import process_time
 
+import numpy as np
 import pandas as pd
 
 import citedyn
-from benchmarks.covariates import DEVELOPMENT, SCORED, Cutoffs, generated_corpus, selection_of
+from benchmarks.covariates import DEVELOPMENT, SCORED, Cutoffs, selection_of
+from benchmarks.generated import generate
 from benchmarks.shocked import shocked_corpus
 from citedyn.platform.analysis.backtesting import score_groups, score_publications
 from citedyn.platform.analysis.forecasting import Outlook
+from citedyn.platform.building import simulated_corpus
 from citedyn.platform.forecast.backtest import PROTOCOLS
 from citedyn.platform.forecast.joint import LEAST_WORKS
 from citedyn.platform.results import Results
@@ -82,10 +85,12 @@ def cost(_: Cutoffs) -> None:
 
 
 def scale(_: Cutoffs, size: int = 2_000_000) -> None:
-    """Each step's peak is that of the process so far."""
-    corpus = generated_corpus(size)
+    """On citations alone, with 2,000 groups. A peak includes the corpus, and needs Linux."""
+    corpus = simulated_corpus(generate(size, size * 15 // 2), None)
+    corpus = corpus.assign(lot=np.arange(size) % 2_000)
     with tempfile.TemporaryDirectory() as folder:
-        for by in (None, "venue"):
+        for by in (None, "lot"):
+            Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
             start = process_time()
             written = citedyn.forecast(corpus, years=10, by=by, out=Path(folder) / "all.parquet")
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20

@@ -90,6 +90,7 @@ def test_every_analysis_of_vis(real_data):
         *(ask("similar", hub), ask("search", hub), ask("beauties"), ask("main_path")),
         *(ask("cocited"), ask("coupled"), ask("sources", hub)),
         *(ask("forecast", years=2), ask("saved_forecast", hub), ask("prospects", years=2)),
+        ask("forecast", years=2, by="venue", model="recent"),
         ask("backtest", until=2010, years=2, models=["recent", "hawkes"]),
         *(ask("breakthroughs"), ask("breakthroughs", saved=True), ask("impact_factor")),
         *(ask("same_fitness", hub, other), ask("timeliness", by="venue")),

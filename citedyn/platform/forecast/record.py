@@ -50,8 +50,8 @@ class Record:
     def __str__(self) -> str:
         if not self.cutoffs:
             return (
-                "No record on this corpus: its history is too short to test a forecast of "
-                f"{self.subjects} at an earlier cutoff."
+                "No record on this corpus: its history is too short or too sparse to test a "
+                f"forecast of {self.subjects} at an earlier cutoff."
             )
         *earlier, latest = map(str, self.cutoffs)
         cutoffs = f"{', '.join(earlier)} and {latest}" if earlier else latest

@@ -1,8 +1,6 @@
 """Joining mentions into clusters in which no two traits contradict each other."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from citedyn.platform.groups.base import commonest
 from citedyn.platform.groups.namesakes import UNKNOWN, first_places, numbered
@@ -43,6 +41,9 @@ class Clusters:
         self.label, self.traits = joined[self.label], traits
 
     def _components(self, links: np.ndarray) -> np.ndarray:
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
         graph = coo_array((np.ones(links.shape[1], bool), tuple(links)), (len(self.traits),) * 2)
         return np.asarray(connected_components(graph, directed=False)[1])
 
