@@ -1,6 +1,7 @@
 """Scoring every forecaster against what really came."""
 
 from collections.abc import Iterable
+from typing import cast
 
 import pandas as pd
 
@@ -75,7 +76,7 @@ def backtest(
 
 
 def _cutoffs(until: int | Iterable[int | str]) -> list[int]:
-    given = [year.strip() for text in as_names(until) for year in text.split(",")]
+    given = [year.strip() for text in as_names(cast("Names", until)) for year in text.split(",")]
     if not given or not all(year.removeprefix("-").isdecimal() for year in given):
         raise CitedynError(
             f"Cannot read the cutoffs {','.join(given)!r}. Give --until one year or several."

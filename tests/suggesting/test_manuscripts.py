@@ -187,4 +187,7 @@ def test_a_forecast_recovers_the_planted_rates_of_two_topics_and_stores_nothing(
         assert last["total_median"] == pytest.approx(rate, rel=0.25)
         topics.add(found.attrs["topic"]["id"])
     assert len(topics) == 2
+    record = found.attrs["record"]
+    assert (record["cutoffs"], record["scored"]) == ([2008], 60)
+    assert record["error"] < record["naive_error"] / 2
     assert not (corpus.results.published or corpus.results.table_names)

@@ -13,6 +13,7 @@ from citedyn.cli.output import emit, emit_record, print_json, print_table
 
 if TYPE_CHECKING:
     import pandas as pd
+from citedyn.progress import notify
 
 app = typer.Typer()
 
@@ -61,6 +62,7 @@ def emit_manuscript_forecast(yearly: pd.DataFrame, as_json: bool, out: Path | No
     import pandas as pd
 
     about, yearly.attrs = yearly.attrs, {}
+    notes = about.pop("notes")
     if as_json:
         print_json({**about, "forecast": yearly})
     else:
@@ -73,3 +75,5 @@ def emit_manuscript_forecast(yearly: pd.DataFrame, as_json: bool, out: Path | No
             print_table(pd.DataFrame(about["nearest"], dtype=object), "Nearest works")
     if out or not as_json:
         emit(yearly, out=out, title=f"Citations, if it appears in {yearly['year'].iloc[0]}")
+    for note in notes:
+        notify(note)

@@ -17,7 +17,7 @@ from citedyn.platform.forecast.backtest import (
 )
 from citedyn.platform.forecast.group_backtest import GroupBacktest
 from citedyn.platform.forecast.paper import PaperBacktest
-from citedyn.platform.forecast.record import with_notes
+from citedyn.platform.forecast.track_record import with_notes
 from citedyn.platform.models.prediction import new_citations
 from citedyn.progress import caveat
 

@@ -12,14 +12,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.arguments import Years, parse_years
+from citedyn.arguments import Years
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.covariates import read_covariates
 from citedyn.platform.analysis.cutoffs import begun_as_judged_in
 from citedyn.platform.analysis.fitting import Fitted, fitted
+from citedyn.platform.analysis.forecast_rows import chosen_rows
 from citedyn.platform.analysis.saved_forecasts import SavedForecast
-from citedyn.platform.forecast.record import Record, with_notes
 from citedyn.platform.forecast.task import Task, checked_cutoff
+from citedyn.platform.forecast.track_record import Record, with_notes
 from citedyn.platform.selection import Selection
 from citedyn.progress import caveat
 
@@ -60,23 +61,7 @@ class Outlook:
     ) -> np.ndarray:
         """The rows of these ids, or of all, that are of those years and `listed` in the corpus."""
         self.check(model)
-        latest = self.latest(model)
-        offered = self.selection.until(latest)
-        network = offered.network
-        rows = offered.rows(ids) if ids else np.arange(network.size)
-        first, last = parse_years(published)
-        years = network.years[rows]
-        rows = rows[(years >= (first or 0)) & (years <= (last or latest))]
-        if len(rows) == 0:
-            raise CitedynError(
-                f"Nothing to forecast was published in {published}. "
-                f"Give --published within {network.first_year}-{latest}."
-            )
-        rows = rows[listed[self.past.positions[rows]]]
-        if len(rows) == 0:
-            raise CitedynError("Nothing to forecast meets the conditions. Widen --where.")
-        self._say_what_is_left_out(latest, everything=not ids and (last is None or last > latest))
-        return rows
+        return chosen_rows(self.selection, self.task, self.latest(model), ids, published, listed)
 
     def yearly(self, model: str, rows: np.ndarray, by_id: bool = True) -> pd.DataFrame:
         frame = pa.concat_tables(self.pages(model, rows, by_id)).to_pandas()
@@ -96,7 +81,7 @@ class Outlook:
         if saved and (not by_id or len(rows) <= _FEW_IDS):
             pages = saved.of_ids(self._ids(rows).to_pylist())
         else:
-            pages = saved and saved.pages(np.isin(self._by_id(everyone), rows))
+            pages = saved.pages(np.isin(self._by_id(everyone), rows)) if saved else None
         return pages or self._computed(model, rows)
 
     def record(self, model: str) -> Record:
@@ -185,24 +170,6 @@ class Outlook:
         from citedyn.platform.forecast.tables import yearly_tables
 
         return yearly_tables(self.predictor(model), self.task, rows, self._ids(rows), self.level)
-
-    def _say_what_is_left_out(self, latest: int, everything: bool) -> None:
-        corpus, network = self.selection.corpus, self.selection.network
-        if corpus.coverage.partial_year == self.task.cutoff + 1:
-            is_judged = corpus.stated.complete_through is None
-            remedy = " If it is complete, say so with --complete-through." if is_judged else ""
-            seen = ", with the citations that it has so far" if latest > self.task.cutoff else ""
-            caveat(
-                f"{corpus.coverage.reason} So the forecast starts with {self.task.cutoff + 1}, "
-                f"as a whole year{seen}.{remedy}"
-            )
-        counts = {
-            f"publications after {latest}": network.size - network.size_by(latest),
-            "undated, stray or excluded publications": len(corpus) - network.size,
-        }
-        left_out = [f"{count:,} {kind}" for kind, count in counts.items() if count]
-        if everything and left_out:
-            caveat(f"No forecast for {', nor for '.join(left_out)}.")
 
 
 def check_level(level: float) -> None:

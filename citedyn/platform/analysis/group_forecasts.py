@@ -17,8 +17,8 @@ from citedyn.platform.forecast.futures import Futures
 from citedyn.platform.forecast.group_tables import Listed, group_tables
 from citedyn.platform.forecast.grouping import Grouping, memberships, sizes_of
 from citedyn.platform.forecast.joint import LEAST_WORKS, Learned, learn_shocks
-from citedyn.platform.forecast.record import Record
 from citedyn.platform.forecast.tables import expected_totals
+from citedyn.platform.forecast.track_record import Record
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.narrowing import corpus_until

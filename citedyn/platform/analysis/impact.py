@@ -15,8 +15,8 @@ from citedyn.platform.analysis.fitting import fitted
 from citedyn.platform.analysis.forecasting import Outlook
 from citedyn.platform.analysis.grouping import groups_called, groups_of
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.forecast.record import with_notes
 from citedyn.platform.forecast.task import checked_cutoff
+from citedyn.platform.forecast.track_record import with_notes
 from citedyn.platform.narrowing import corpus_until
 from citedyn.platform.network import Network
 from citedyn.platform.selection import Selection

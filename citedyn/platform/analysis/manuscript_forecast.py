@@ -14,12 +14,14 @@ from citedyn.errors import CitedynError
 from citedyn.platform.analysis.cutoffs import begun_as_judged_in, respelt_until
 from citedyn.platform.analysis.forecasting import check_level
 from citedyn.platform.analysis.grouping import groups_of
+from citedyn.platform.analysis.manuscript_record import manuscript_record
 from citedyn.platform.analysis.manuscripts import match_manuscript
 from citedyn.platform.analysis.queries.arrays import ArrayQueries
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.forecasters import can_learn
 from citedyn.platform.forecast.tables import yearly_tables
 from citedyn.platform.forecast.task import Task, checked_cutoff
+from citedyn.platform.forecast.track_record import with_notes
 from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.selection import Selection
 from citedyn.platform.suggesting.features import SHORT_LIST
@@ -65,7 +67,7 @@ def forecast_manuscript(
         "nearest": pa.Table.from_pandas(described).to_pylist(),
         "entries": matched.entries,
     }
-    return frame
+    return with_notes(frame, [], manuscript_record(index, task, level))
 
 
 def _nearest(index: CitationIndex, references: np.ndarray, itself: Sequence[int]) -> pd.DataFrame:

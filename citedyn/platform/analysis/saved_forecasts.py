@@ -11,7 +11,7 @@ import pyarrow as pa
 from citedyn.platform.analysis.covariates import COLUMNS
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.forecast.record import Record, with_notes
+from citedyn.platform.forecast.track_record import Record, with_notes
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import Results
 

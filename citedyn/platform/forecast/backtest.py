@@ -11,7 +11,6 @@ from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError
 from citedyn.platform.forecast.forecasters import FORECASTERS
-from citedyn.platform.forecast.record import TOP
 from citedyn.platform.forecast.scoring import (
     Bootstrap,
     as_row,
@@ -21,6 +20,7 @@ from citedyn.platform.forecast.scoring import (
     top_share,
 )
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.track_record import TOP
 from citedyn.platform.models.distributions import BLOCK, Forecast, Predictor
 from citedyn.platform.models.histories import blocks
 from citedyn.platform.models.prediction import new_citations

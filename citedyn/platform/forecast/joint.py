@@ -9,7 +9,6 @@ from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.futures import Futures
 from citedyn.platform.forecast.grouping import Grouping, GroupReader, sampled
 from citedyn.platform.forecast.hindcasts import Hindcast, hindcasts
-from citedyn.platform.forecast.record import Trial
 from citedyn.platform.forecast.scoring import coverage, log_error
 from citedyn.platform.forecast.shocks import (
     USUAL_GROUP,
@@ -20,6 +19,7 @@ from citedyn.platform.forecast.shocks import (
 )
 from citedyn.platform.forecast.tables import expected_totals
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.track_record import Trial
 from citedyn.platform.forecast.trials import NAIVE
 from citedyn.platform.forecast.volume_errors import volume_errors, volume_variance
 
@@ -63,9 +63,9 @@ def _trial(hindcast: Hindcast, shocks: Shocks, grouping: Grouping, level: float)
     groups, members = sampled(grouping.members, np.random.default_rng(task.seed))
     groups, none = groups[grouping.sizes[groups] >= LEAST_WORKS], np.empty(0)
     if len(groups) == 0:
-        return Trial(task.cutoff, task.horizon, none, none, none, none)
+        return Trial(task.cutoff, task.horizon, none, none, none)
     total = Futures(predict, shocks, grouping, task.seed).at_horizon(members, groups).total
     actual = (members @ came.sum(axis=1))[groups]
     naive = expected_totals(FORECASTERS[NAIVE](task), members)[groups]
     errors = log_error(total.summary(level)[1], actual), log_error(naive, actual)
-    return Trial(task.cutoff, task.horizon, *errors, coverage(total, actual, level), none)
+    return Trial(task.cutoff, task.horizon, *errors, coverage(total, actual, level))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
@@ -10,9 +9,9 @@ from citedyn.platform.forecast.backtest import PROTOCOLS, focal, judge, sample, 
 from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.hindcasts import Hindcast, earlier_tasks, hindcasts
 from citedyn.platform.forecast.impact import counted_citations, impact_factors
-from citedyn.platform.forecast.record import Record, Trial
 from citedyn.platform.forecast.scoring import coverage, log_error
 from citedyn.platform.forecast.task import Task
+from citedyn.platform.forecast.track_record import Record, Trial
 
 NAIVE = "recent"
 _MOST_SCORED = 5_000  # at each cutoff
@@ -36,10 +35,10 @@ def impact_record(task: Task, venues: pd.Series, level: float) -> Record:
         came = counted_citations(task.past, then.cutoff, venues)
         actual = came.reindex(found["venue"], fill_value=0).to_numpy()
         forecasts = found[["median", "last_impact_factor"]].to_numpy().T
-        errors = log_error(forecasts * found["publications"].to_numpy(), actual)
+        own, naive = log_error(forecasts * found["publications"].to_numpy(), actual)
         kept = found["last_impact_factor"].notna().to_numpy()
         covered = coverage(draws, actual, level)[kept]
-        trials.append(Trial(then.cutoff, 1, *errors[:, kept], covered, np.empty(0)))
+        trials.append(Trial(then.cutoff, 1, own[kept], naive[kept], covered))
     return replace(Record.of(trials, "venues", level), naive_rule="last year's factor")
 
 

@@ -18,7 +18,7 @@ class Trial(NamedTuple):
     error: np.ndarray
     naive_error: np.ndarray
     covered: np.ndarray
-    top_covered: np.ndarray
+    top_covered: np.ndarray = np.empty(0)
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,10 @@ class Record:
             return cls(subjects, level)
         cutoffs, years, *scores = zip(*trials, strict=True)
         pooled = [np.concatenate(parts) for parts in scores]
-        means = (float(values.mean()) if len(values) else None for values in pooled)
-        return cls(subjects, level, list(cutoffs), years[0], len(pooled[0]), *means)
+        error, naive, held, top = (float(each.mean()) if len(each) else None for each in pooled)
+        return cls(
+            subjects, level, list(cutoffs), years[0], len(pooled[0]), error, naive, held, top
+        )
 
     def __str__(self) -> str:
         if not self.cutoffs:
