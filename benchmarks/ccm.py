@@ -93,6 +93,12 @@ def against_recipe(name: str, epochs: int, runs: int) -> None:
         f"  citedyn: likelihood {scores(ours)} (target {target}); "
         f"kappa {ours[0].parameters['kappa']:.1f}; {training_time(ours):.3f} s"
     )
+    starts = [CCM(seed=s, steps=0, device="cpu", precision="float32") for s in range(runs)]
+    attachment = split.likelihood(starts[0].fit(split.train), [0])
+    print(
+        f"  its untrained start: {scores([start.fit(split.train) for start in starts])}; "
+        f"attachment alone: {attachment:.3f}"
+    )
     if epochs:
         recipes = [fit_recipe(split.train, seed, epochs) for seed in range(runs)]
         whole = training_time(recipes) * EPOCHS / epochs

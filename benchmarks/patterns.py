@@ -10,31 +10,31 @@ from dataclasses import replace
 import pandas as pd
 
 from benchmarks.corpora import FILES, read_corpus
+from citedyn.platform.analysis.radius_matching import drawn_again, match_radius
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ltcm import LTCM
 from citedyn.platform.models.pam import PAM
-from citedyn.platform.network import Network
 from citedyn.platform.stats.comparison import Comparison
-from citedyn.platform.views.report.simulations import with_new_places
 
 
-def from_parameters(fitted: CCM, corpus: Network, placement: str, seed: int) -> Network:
+def placing(fitted: CCM, placement: str) -> CCM:
     model = replace(fitted, placement=placement)
     model.parameters, model.arrays = fitted.parameters, fitted.arrays
-    return with_new_places(model, corpus, seed)
+    return model
 
 
 def compare(name: str, runs: int) -> None:
     corpus, _ = read_corpus(name)
     ccm = CCM().fit(corpus)
     models = {"CCM": ccm, "LTCM": LTCM().fit(corpus), "PAM": PAM().fit(corpus)}
+    placed = [placing(ccm, placement) for placement in ("recent", "uniform")]
+    kappas = [match_radius(model, corpus).kappa for model in placed]
     scores = []
     for seed in range(runs):
         simulated = {label: model.regrow(corpus, seed) for label, model in models.items()}
-        for placement in ("recent", "uniform"):
-            simulated[f"CCM, new places, {placement}"] = from_parameters(
-                ccm, corpus, placement, seed
-            )
+        for model, kappa in zip(placed, kappas, strict=True):
+            label = f"CCM, new places, {model.placement}, kappa {kappa:.1f}"
+            simulated[label] = drawn_again(model, corpus, kappa, seed)
         comparison = Comparison.of(corpus, simulated)
         greatest = {label: m.coefficients.max() for label, m in comparison.measured.items()}
         scores.append(comparison.scores().astype(float).assign(greatest=pd.Series(greatest)))

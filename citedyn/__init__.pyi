@@ -52,6 +52,7 @@ from .api.queries import show as show
 from .api.queries import similar as similar
 from .api.queries import top as top
 from .api.reporting import report as report
+from .api.robustness import robustness as robustness
 from .api.simulation import simulate as simulate
 from .api.statistics import measures as measures
 from .api.statistics import stats as stats

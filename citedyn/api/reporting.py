@@ -9,13 +9,20 @@ from citedyn.api.fitting import fit
 from citedyn.api.statistics import stats
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError, NotFoundError
-from citedyn.files import PathLike, atomic, check_destination
+from citedyn.files import PathLike, check_destination
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.device import choose_device
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.measures import MEASURES
-from citedyn.platform.views.report.page import contents, fill_column, render
+from citedyn.platform.views.report.page import (
+    HTML_SUFFIXES,
+    SECTIONS,
+    contents,
+    fill_column,
+    write_page,
+)
+from citedyn.platform.views.report.robustness import section
 from citedyn.platform.views.report.study import Study
 from citedyn.progress import notify
 
@@ -24,6 +31,7 @@ def report(
     corpora: CorpusOrName | Sequence[CorpusOrName],
     out: PathLike,
     *,
+    robustness: bool = False,
     exclude: Names = None,
     seed: int = 0,
     device: str = "auto",
@@ -33,8 +41,10 @@ def report(
     It first runs `stats` and the CCM's `fit` on a corpus that lacks them. Each id in `exclude` is
     left out of the report for every corpus that has it, as is what `stats` last excluded. Returns
     a row for each corpus and panel: whether it is `shown`, and its finding or the reason why not.
+
+    `robustness` adds a section with the experiments of `citedyn.robustness`, which take a while.
     """
-    out, exclude = check_destination(out, (".html", ".htm")), as_names(exclude)
+    out, exclude = check_destination(out, HTML_SUFFIXES), as_names(exclude)
     given = list(dict.fromkeys([corpora] if isinstance(corpora, str | Corpus) else corpora))
     if not given:
         raise CitedynError("Name at least one corpus to report on.")
@@ -46,14 +56,13 @@ def report(
             f"No publication of {' or '.join(queries.name for queries in opened)} has the id "
             f"{unknown[0]!r}. Find ids with: citedyn search CORPUS TEXT"
         )
-    columns = []
+    columns, sections = [], [*SECTIONS, *[section()] * robustness]
     for number, (corpus, ids) in enumerate(zip(given, excluded, strict=True), 1):
         queries, ids = _analysed(corpus, ids, device)
         name = queries.corpus.name or ("corpus" if len(given) == 1 else f"corpus {number}")
-        columns.append(fill_column(name, Study(queries, ids, seed, device)))
-    with atomic(out) as scratch:
-        scratch.write_text(render(columns, seed), encoding="utf-8")
-    return contents(columns)
+        columns.append(fill_column(name, Study(queries, ids, seed, device), sections))
+    write_page(out, columns, seed, sections)
+    return contents(columns, sections)
 
 
 def _analysed(corpus: CorpusOrName, exclude: list[str], device: str) -> tuple[Queries, list[str]]:

@@ -54,7 +54,8 @@ def simulate(
     `fit` and `changes` say what was used, and those that start with `real_` describe the corpus.
 
     With `placement` (ccm: `recent` or `uniform`) positions are drawn anew too, by the fitted
-    parameters. With `parameters` no fit is used.
+    parameters and the `kappa` that gives the corpus's citation radius; `{"kappa": "matched"}` asks
+    for that among the fitted positions. With `parameters` no fit is used.
     Without a corpus, `publications` grow at the yearly rate `growth` over `years`, with a mean
     of `references` each.
 

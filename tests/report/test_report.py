@@ -112,6 +112,12 @@ def test_in_a_browser(written):
         assert pd.read_csv(download.value.path())["publications"].sum() == CORPUS.size
 
 
+def test_robustness_is_a_section_only_when_asked_for(written, tiny, tmp_path):
+    assert not written[1]["panel"].str.startswith("robustness").any()
+    panels = citedyn.report(tiny, tmp_path / "r.html", robustness=True)["panel"]
+    assert list(panels[-9:]) == [f"robustness-{figure}" for figure in range(9, 18)]
+
+
 def test_exclusion_and_the_bound_on_models(written, marked, tmp_path, monkeypatch):
     monkeypatch.setattr(study, "MOST_PUBLICATIONS", 300)
     first = citedyn.beauties(marked)["id"][0]

@@ -57,7 +57,7 @@ def test_recency_is_credited_only_as_far_as_new_places_keep_it(fitted, new, verd
 
 def test_recency_that_came_from_aging_is_lost_with_new_places():
     corpus = CCM(aging=True).grow(volumes(years=25, each=40), mu=0.5, sigma=0.6)
-    found = Simulations.of(corpus, {"CCM": CCM().fit(corpus), "PAM": PAM().fit(corpus)}, 0)
+    found = Simulations.of(corpus, {"CCM": CCM().fit(corpus), "PAM": PAM().fit(corpus)}, 12, 0)
     aging = found.scores["aging"]
     assert aging["CCM"] + 0.1 < aging[NEW_PLACES]
     assert f"at {aging[NEW_PLACES]:.2f} with new ones" in recency(found.runs["aging"], False)
@@ -65,9 +65,9 @@ def test_recency_that_came_from_aging_is_lost_with_new_places():
 
 def test_zero_ties_for_the_yearly_error_where_citations_are_rare():
     corpus = PAM().grow(volumes(years=20, each=300, references=2))
-    errors = prediction_errors(corpus, forecasters=["pam", "zero", "recent"])
+    errors = prediction_errors(corpus, forecasters=["ltcm", "zero", "recent"])
     tie = best_forecasters(errors, "error")
-    assert "a tie" in tie and "Zero" in tie and "PAM" in tie and "Recent" not in tie
+    assert "a tie" in tie and "Zero" in tie and "LTCM" in tie and "Recent" not in tie
     assert (
         errors.query("forecaster == 'zero' and measure == 'precision'")["value"]
         .between(0.09, 0.11)

@@ -48,7 +48,10 @@ def simulate(
     growth: Annotated[float | None, _size("Yearly rate of growth.", "0.05")] = None,
     placement: Annotated[
         str | None,
-        Option(help="recent or uniform: draw positions anew.", rich_help_panel="CCM"),
+        Option(
+            help="recent or uniform: draw positions anew, and match kappa to the radius.",
+            rich_help_panel="CCM",
+        ),
     ] = None,
     exact: Annotated[
         bool, Option("--exact", help="Use no pools, however large.", rich_help_panel="CCM")

@@ -25,6 +25,7 @@ from citedyn.progress import progress
 USUAL_SIZE = {"publications": 10_000, "years": 40, "references": 12.0, "growth": 0.05}
 LAST_YEAR = 2025
 MOST_RUNS = 10_000
+MATCHED = "matched"
 _SIZE_RANGES = {
     "publications": (2, 10**9),
     "years": (1, 1000),
@@ -51,23 +52,36 @@ class Scenario:
 
     @classmethod
     def of_fit(cls, fit: Fitted, changes: Changes, placement: str | None = None) -> Self:
-        """With `placement`, or a change that acts only there, positions are drawn anew too."""
+        """With `placement`, or a change that acts only there, positions are drawn anew too.
+
+        Kappa is then matched to the citation radius, before any change. So it is among the fitted
+        positions, if the change `kappa=matched` asks for that.
+        """
         model: Any = copy(fit.model)
         if placement is not None:
             model = replace(model, placement=placement)
             model.parameters, model.arrays = fit.model.parameters, fit.model.arrays
+        new_places = placement is not None or bool(set(changes) & set(model.placing))
+        is_asked = changes.get("kappa") == MATCHED and "kappa" in model.parameters
+        if is_asked:
+            changes = {name: value for name, value in changes.items() if name != "kappa"}
+        matched = ""
+        if new_places or is_asked:
+            from citedyn.platform.analysis.radius_matching import matched_kappa
+
+            kappa = matched_kappa(replace(fit, model=model), new_places)
+            fitted, model = model.parameters["kappa"], model.changed({"kappa": kappa})
+            matched = f"kappa {kappa:.4g} to match the citation radius (fitted: {fitted:.4g})"
         changed = Counterfactual.of(model, fit.selection.network, changes)
         model = changed.model
-        scenario = cls(
-            model, changed.network, {}, fit.selection, fit.origin, changed.changes or None
-        )
-        if placement is None and not set(changes) & set(model.placing):
-            return scenario
-        return replace(
-            scenario,
-            source=Volumes.of(changed.network),
-            parameters=model.growth_parameters(),
-            changes=", ".join(filter(None, [changed.changes, f"new {model.placement} placement"])),
+        words = [matched, changed.changes, f"new {model.placement} placement" if new_places else ""]
+        return cls(
+            model,
+            Volumes.of(changed.network) if new_places else changed.network,
+            model.growth_parameters() if new_places else {},
+            fit.selection,
+            fit.origin,
+            ", ".join(filter(None, words)) or None,
         )
 
     @property
@@ -101,6 +115,7 @@ class Scenario:
             "model": model.name,
             "seed": run.seed,
             "sampling": model.sampling(run.network.size) if hasattr(model, "sampling") else "exact",
+            **self._kappa,
             **outline(run.network),
             "seconds": run.seconds,
         }
@@ -114,6 +129,15 @@ class Scenario:
             return simulated_corpus(network, self._described, **self.naming)
         network, described = _redated(network, self._described)
         return simulated_corpus(network, described, **self.naming)
+
+    @property
+    def _kappa(self) -> dict[str, float]:
+        """The column that says which kappa drew the citations, for the model that has one."""
+        if self.model.name != "ccm":
+            return {}
+        from citedyn.platform.models.ccm.model import GROWTH_KAPPA
+
+        return {"kappa": {**self.model.parameters, **self.parameters}.get("kappa", GROWTH_KAPPA)}
 
     @cached_property
     def _described(self) -> pa.Table:

@@ -48,6 +48,7 @@ from citedyn.platform.network import Network, Volumes
 
 PLACEMENTS = ("recent", "uniform")
 MOST_DIMENSIONS = 2048  # of a vector index
+GROWTH_KAPPA = 12.0
 USUAL_RECENCY = 4.0
 USUAL_LAMBDA_PER_DIMENSION = 5.0
 # A forecast is the mean of this many simulations: fewer above the size, where each takes minutes.
@@ -222,7 +223,7 @@ class CCM(Model):
     def grow(self, volumes: Volumes, seed: int = 0, **parameters: float) -> Network:
         """Parameters: kappa, c0, lambda, recency, fitness_sigma; with aging, mu and sigma."""
         defaults = {
-            "kappa": 12.0,
+            "kappa": GROWTH_KAPPA,
             "c0": self.c0,
             "lambda": USUAL_LAMBDA_PER_DIMENSION * self.dimensions,
             "recency": USUAL_RECENCY,

@@ -24,7 +24,8 @@ BLUE, RED, GREEN, ORANGE, PINK, SKY = (
     "#cc79a7",
     "#56b4e9",
 )
-PALETTE = (BLUE, RED, GREEN, ORANGE, PINK, SKY, "#6a3d9a", "#8c564b", "#9bb522", "#17365d")
+PURPLE, OLIVE = "#6a3d9a", "#9bb522"
+PALETTE = (BLUE, RED, GREEN, ORANGE, PINK, SKY, PURPLE, "#8c564b", OLIVE, "#17365d")
 Style = dict[str, Any]
 NETWORKS: dict[str, Style] = {
     "Real": {"color": INK, "linewidth": 2.6},

@@ -38,6 +38,7 @@ def _compare(curve: str, study: Study) -> Content:
 
 def _scores(study: Study) -> Content:
     scores, comparison = study.simulations.scores, study.simulations.comparison
+    fitted_kappa = study.model("ccm", study.modelled).parameters["kappa"]
     counts = scores.round().astype("Int64")
     shown = {
         "Network": scores.index,
@@ -52,6 +53,8 @@ def _scores(study: Study) -> Content:
         "most one real publication in a hundred has. That alone makes no sleeping beauty, since a "
         f"lone citation at a great age can give it, so those that surged to {SURGE} in a year are "
         f"counted too. The median age is that at the next citation after {comparison.aging_level}.",
+        f"The CCM draws with its fitted kappa of {fitted_kappa:.1f}, and in new places with "
+        f"{study.new_kappa:.1f}, which was chosen to give the real citation radius.",
         study.bound,
     )
     return Content(scores.reset_index(), finding, shown=pd.DataFrame(shown))

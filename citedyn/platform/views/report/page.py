@@ -10,7 +10,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from citedyn.files import write_table
+from citedyn.files import atomic, write_table
 from citedyn.platform.views.report import (
     fitness,
     growth,
@@ -21,13 +21,14 @@ from citedyn.platform.views.report import (
     space,
 )
 from citedyn.platform.views.report.drawing import house_style, to_svg
-from citedyn.platform.views.report.panel import Panel
+from citedyn.platform.views.report.panel import Panel, Section
 from citedyn.platform.views.report.study import Study, UnsupportedError
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
 _PARTS = (growth, patterns, models, space, prediction, fitness, sources)
 SECTIONS = tuple(part.SECTION for part in _PARTS)
+HTML_SUFFIXES = (".html", ".htm")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,19 +51,22 @@ class Column:
     cells: dict[str, Cell] = field(default_factory=dict)
 
 
-def fill_column(name: str, study: Study) -> Column:
-    sections = [section.key for section in SECTIONS if section.applies(study)]
-    column = Column(name, _facts(study), sections)
-    panels = [panel for section in SECTIONS for panel in section.panels]
+def fill_column(name: str, study: Study, sections: Sequence[Section]) -> Column:
+    applying = [section.key for section in sections if section.applies(study)]
+    column = Column(name, _facts(study), applying)
+    panels = [panel for section in sections for panel in section.panels]
     with house_style(), progress(f"Drawing {column.name}", len(panels)) as advance:
         for panel in panels:
             column.cells[panel.key] = _fill(panel, study)
             advance(1)
-    column.facts["Models"] = "; ".join(fit.origin for fit in study.fits.values()) or "none"
+    if study.fits:
+        column.facts["Models"] = "; ".join(fit.origin for fit in study.fits.values())
     return column
 
 
-def render(columns: Sequence[Column], seed: int) -> str:
+def write_page(
+    out: Path, columns: Sequence[Column], seed: int, sections: Sequence[Section]
+) -> None:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -71,16 +75,18 @@ def render(columns: Sequence[Column], seed: int) -> str:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"base64": _base64, "cell": _table_cell}
-    sections = [s for s in SECTIONS if any(s.key in column.sections for column in columns)]
+    sections = [s for s in sections if any(s.key in column.sections for column in columns)]
     template = environment.get_template("report.html")
-    return template.render(columns=columns, sections=sections, seed=seed, today=date.today())
+    page = template.render(columns=columns, sections=sections, seed=seed, today=date.today())
+    with atomic(out) as scratch:
+        scratch.write_text(page, encoding="utf-8")
 
 
-def contents(columns: Sequence[Column]) -> pd.DataFrame:
+def contents(columns: Sequence[Column], sections: Sequence[Section]) -> pd.DataFrame:
     rows = [
         (column.name, panel.key, cell.csv is not None, cell.text)
         for column in columns
-        for section in SECTIONS
+        for section in sections
         if section.key in column.sections
         for panel in section.panels
         for cell in [column.cells[panel.key]]

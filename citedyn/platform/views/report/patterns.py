@@ -11,7 +11,7 @@ from citedyn.platform.views.report.panel import Content, Panel, Section
 from citedyn.platform.views.report.study import Study, require
 
 # The labels of each curve's axes, and which of them are logarithmic.
-_AXES = {
+AXES = {
     "degrees": ("Citations", "Share with as many or more", "xy"),
     "attachment": ("Citations so far + 1", "New citations a year", "xy"),
     "aging": ("Age at the next citation + 1, in years", "Probability per year", "xy"),
@@ -29,7 +29,7 @@ _LISTED = 10
 def curve_plot(curve: str, real: pd.DataFrame) -> tuple[Figure, Axes]:
     """Empty axes for a curve, if the real one has enough points to show."""
     require(len(set(points(curve, real)[0])) > 1, _TOO_FEW[curve])
-    return new_plot(*_AXES[curve])
+    return new_plot(*AXES[curve])
 
 
 def points(curve: str, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

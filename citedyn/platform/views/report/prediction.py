@@ -3,6 +3,7 @@
 from functools import partial
 
 import pandas as pd
+from matplotlib.axes import Axes
 
 from citedyn.platform.views.report.drawing import (
     GREY,
@@ -33,25 +34,39 @@ _WITHOUT_CCM = (
 def _errors(measure: str, study: Study) -> Content:
     about = study.prediction_errors.attrs
     table = study.prediction_errors.query("measure == @measure").dropna(subset="value")
-    require(about["publications"] >= 30, "Fewer than 30 publications of one year can be tested.")
+    scored = who_was_scored(study.prediction_errors)
     y = "Share of the top tenth named" if measure == "precision" else "Mean error in log(1 + count)"
     figure, axes = new_plot(f"Years after {about['cutoff']}", y)
     figure.set_figheight(4)
-    for name, rows in table.groupby("forecaster", sort=False):
-        style = _FORECASTERS[name]
-        band: Style = {"color": style["color"], "alpha": 0.07, "linewidth": 0}
-        axes.fill_between(rows["years_ahead"], rows["low"], rows["high"], **band)
-        axes.plot(rows["years_ahead"], rows["value"], linewidth=1.5, **style)
-    axes.set_ylim(bottom=0)
+    draw_years(axes, table, _FORECASTERS)
     figure.legend(loc="outside lower center", ncols=4, columnspacing=1, fontsize=9)
     finding = sentences(
-        f"For the {about['publications']:,} publications of {about['cohort']} with "
-        f"{about['least_citations']} or more citations by {about['cutoff']}.",
+        scored,
         best_forecasters(study.prediction_errors, measure),
         "" if study.forecasts_with_ccm else _WITHOUT_CCM,
         study.bound,
     )
     return Content(table, finding, figure)
+
+
+def who_was_scored(errors: pd.DataFrame) -> str:
+    """From `prediction_errors`, if they are enough to be shown."""
+    about = errors.attrs
+    require(about["publications"] >= 30, "Fewer than 30 publications of one year can be tested.")
+    return (
+        f"For the {about['publications']:,} publications of {about['cohort']} with "
+        f"{about['least_citations']} or more citations by {about['cutoff']}."
+    )
+
+
+def draw_years(axes: Axes, table: pd.DataFrame, styles: dict[str, Style]) -> None:
+    """One measure of `prediction_errors`: a line and a band for each forecaster."""
+    for name, rows in table.groupby("forecaster", sort=False):
+        style = styles[str(name)]
+        band: Style = {"color": style["color"], "alpha": 0.07, "linewidth": 0}
+        axes.fill_between(rows["years_ahead"], rows["low"], rows["high"], **band)
+        axes.plot(rows["years_ahead"], rows["value"], linewidth=1.5, **style)
+    axes.set_ylim(bottom=0)
 
 
 def best_forecasters(errors: pd.DataFrame, measure: str) -> str:

@@ -1,19 +1,21 @@
 """Each model's citations drawn several times, so that a difference can be told from chance."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self, cast
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Self, cast
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from citedyn.platform.analysis.radius_matching import drawn_again
 from citedyn.platform.models.base import Model
-from citedyn.platform.network import Network, Volumes
+from citedyn.platform.models.ccm import CCM
+from citedyn.platform.network import Network
 from citedyn.platform.stats.comparison import Comparison
 
-if TYPE_CHECKING:
-    from citedyn.platform.models.ccm import CCM
+Draw = Callable[[int], Network]  # from a seed
 
 NEW_PLACES = "CCM, new places"
 RUNS = 3  # the fewest that give a usable spread; each costs two simulations of the CCM
@@ -29,13 +31,16 @@ class Simulations:
     runs: pd.DataFrame
 
     @classmethod
-    def of(cls, network: Network, models: Mapping[str, Model], seed: int) -> Self:
-        """`models` are fitted to `network`, and one is named CCM."""
+    def of(cls, network: Network, models: Mapping[str, Model], kappa: float, seed: int) -> Self:
+        """`models` are fitted to `network`. The one named CCM also draws new places, at `kappa`."""
+        ways: dict[str, Draw] = {name: partial(m.regrow, network) for name, m in models.items()}
+        ways[NEW_PLACES] = partial(drawn_again, cast(CCM, models["CCM"]), network, kappa)
+        return cls.by(network, ways, seed)
 
+    @classmethod
+    def by(cls, network: Network, ways: Mapping[str, Draw], seed: int) -> Self:
         def draw(run: int) -> dict[str, Network]:
-            drawn = {name: model.regrow(network, seed + run) for name, model in models.items()}
-            ccm = cast("CCM", models["CCM"])
-            return drawn | {NEW_PLACES: with_new_places(ccm, network, seed + run)}
+            return {name: way(seed + run) for name, way in ways.items()}
 
         first = draw(0)
         comparison = Comparison.of(network, first)
@@ -49,10 +54,10 @@ class Simulations:
         return self.runs.groupby("network", sort=False).mean()
 
 
-def with_new_places(fitted: "CCM", network: Network, seed: int) -> Network:
-    """From the global parameters alone: nothing of one publication's own history reaches it."""
-    grown = replace(fitted).grow(Volumes.of(network), seed, **fitted.growth_parameters())
-    return replace(network, citing=grown.citing, cited=grown.cited)
+def interval(runs: pd.Series) -> tuple[float, float, float]:
+    """The mean of some runs' distances or counts, and the ends of Student's 95% interval for it."""
+    margin = stdtrit(runs.count() - 1, _UPPER_TAIL) * runs.sem()
+    return runs.mean(), np.maximum(runs.mean() - margin, 0), runs.mean() + margin
 
 
 def within_chance(first: pd.Series, second: pd.Series) -> bool:

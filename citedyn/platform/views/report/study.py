@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,12 +12,14 @@ from citedyn.errors import CitedynError
 from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.patterns import Patterns
 from citedyn.platform.analysis.queries.base import Queries
+from citedyn.platform.analysis.radius_matching import matched_kappa
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.models.base import Model
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.stats.yearly import YearlyCitations
 from citedyn.platform.views.knowledge_map import knowledge_map
+from citedyn.platform.views.report.experiments import Experiments
 from citedyn.platform.views.report.simulations import Simulations
 
 # Simulations and forecasts take the first years of a larger corpus, up to these sizes.
@@ -53,6 +55,7 @@ class Study:
     exclude: list[str]
     seed: int = 0
     device: str = "auto"
+    most_publications: int = field(default_factory=lambda: MOST_PUBLICATIONS)
     fits: dict[tuple[str, int], Fitted] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -74,7 +77,7 @@ class Study:
         """The corpus as it stood in the last year in which it was within the bounds."""
         network = self.whole.network
         beyond = [
-            *network.years[MOST_PUBLICATIONS:][:1],
+            *network.years[self.most_publications :][:1],
             *network.years[network.citing[MOST_CITATIONS:][:1]],
         ]
         if not beyond:
@@ -82,8 +85,9 @@ class Study:
         start = self.whole.until(int(min(beyond)) - 1)
         require(
             start.network.citation_count and start.network.last_year > network.first_year,
-            f"Its first two years of citations take it past {MOST_PUBLICATIONS:,} publications or "
-            f"{MOST_CITATIONS:,} citations, which bound a report's models. Load a slice of it.",
+            f"Its first two years of citations take it past {self.most_publications:,} "
+            f"publications or {MOST_CITATIONS:,} citations, which bound a report's models. "
+            "Load a slice of it.",
         )
         return start
 
@@ -112,7 +116,22 @@ class Study:
     def simulations(self) -> Simulations:
         models = {name.upper(): self.model(name, self.modelled) for name in COMPARED_MODELS}
         with refusals_as_reasons():
-            return Simulations.of(self.modelled.network, models, self.seed)
+            return Simulations.of(self.modelled.network, models, self.new_kappa, self.seed)
+
+    @cached_property
+    def new_kappa(self) -> float:
+        """That of the CCM with new places."""
+        self.model("ccm", self.modelled)
+        return matched_kappa(self.fits["ccm", self.modelled.network.size])
+
+    @cached_property
+    def for_experiments(self) -> "Study":
+        """The robustness experiments fit and simulate many variants, so their bound is lower."""
+        return replace(self, most_publications=min(self.most_publications, MOST_FOR_CCM_FORECASTS))
+
+    @cached_property
+    def experiments(self) -> Experiments:
+        return Experiments(self.for_experiments.modelled, self.seed, self.device)
 
     @cached_property
     def prediction_errors(self) -> pd.DataFrame:
