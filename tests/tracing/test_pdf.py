@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 import citedyn
 from citedyn.cli.main import app
 from citedyn.platform.tracing import grobid as client
-from citedyn.platform.tracing import papers
+from citedyn.platform.tracing import papers, service
 from tests.tracing.grobid_stand_in import TEI, hang, hang_up, serving, trickle
 from tests.tracing.papers import tei
 
@@ -18,7 +18,7 @@ UNREADABLE = (500, b"[BAD_INPUT_DATA] PDF to XML conversion failed with error co
 
 @pytest.fixture
 def grobid(monkeypatch):
-    monkeypatch.setattr(client, "_PAUSES", (0.01,) * 3)
+    monkeypatch.setattr(service, "_PAUSES", (0.01,) * 3)
     with serving() as server:
         yield server
 

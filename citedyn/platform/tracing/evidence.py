@@ -24,6 +24,14 @@ _TELLING = {
 
 def supporting_sentences(document: Document) -> list[str | None]:
     """For each entry, its most telling sentence, the first on a tie; None if it has no mention."""
+    return [
+        " ".join(document.sentence(contexts[0].mention).split()) if contexts else None
+        for contexts in telling_contexts(document)
+    ]
+
+
+def telling_contexts(document: Document) -> list[list[Context]]:
+    """For each entry, its mentions, the most telling first."""
 
     def strength(context: Context) -> float:
         flags = zip(FLAGS, read_flags(context), strict=True)
@@ -31,8 +39,7 @@ def supporting_sentences(document: Document) -> list[str | None]:
         cues = sum(_TELLING.get(name, 0) for name, present in flags if present)
         return cues + 1 / context.group + 1 / context.crowd - 3 * aside
 
-    sentences: list[str | None] = [None] * len(document.entries)
+    contexts: list[list[Context]] = [[] for _ in document.entries]
     for context in sorted(read_contexts(document), key=strength, reverse=True):
-        if sentences[context.mention.entry] is None:
-            sentences[context.mention.entry] = " ".join(document.sentence(context.mention).split())
-    return sentences
+        contexts[context.mention.entry].append(context)
+    return contexts
