@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,20 @@ from citedyn.arguments import as_names
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike, atomic, check_destination
 from citedyn.platform.tracing.contributions import feature_contributions
-from citedyn.platform.tracing.evaluation import held_out_scores, labelled_papers, summarise
+from citedyn.platform.tracing.evaluation import (
+    Scores,
+    asked_scores,
+    held_out_scores,
+    labelled_papers,
+    paired_gain,
+    sample_of,
+    summarise,
+)
 from citedyn.platform.tracing.labels import official_vector
 from citedyn.platform.tracing.pst.release import Release
-from citedyn.platform.tracing.rankers import RANKER_NAMES, ranker_class
+from citedyn.platform.tracing.rankers import LLM, RANKER_NAMES, ranker_class
 from citedyn.platform.tracing.rankers.base import Ranker
+from citedyn.platform.tracing.rankers.llm import language_model
 from citedyn.platform.tracing.rankers.storage import load_ranker, save_ranker, shipped_ranker
 from citedyn.progress import notify
 
@@ -53,29 +62,60 @@ def train_tracer(
 
 
 def evaluate_tracer(
-    *paths: PathLike, rankers: Iterable[str] | None = None, folds: int = 5, **settings: Any
+    *paths: PathLike,
+    rankers: Iterable[str] | None = None,
+    folds: int = 5,
+    papers: int | None = None,
+    llm_url: str | None = None,
+    llm_model: str | None = None,
+    llm_timeout: float = 180,
+    rerank: bool = False,
+    **settings: Any,
 ) -> pd.DataFrame:
-    """Cross-validate rankers by paper: all but the slow encoder, unless `rankers` names them.
+    """Cross-validate rankers by paper: all but encoder and llm, unless `rankers` names them.
+
+    Args:
+        papers: Score only a random sample of this many. The folds are those of all the papers.
+        llm_url: With `llm_model`, `llm_timeout` and `rerank`, as for `trace`.
 
     Returns:
         A row for each ranker. `complete` and `official` are its mean average precision under the
         two label rules, each with its standard `_error` and its value on the `_reserved` third of
         the papers. `brier` is the mean squared error of its scores, taken as probabilities.
+        The row of llm counts its `failed_replies`, and the `unscored` papers that it leaves out.
+        It has the `default`'s score on the rest, and the paired `gain` with its `gain_error`.
     """
     usual = [name for name in RANKER_NAMES if name != "encoder"]
     names = as_names(rankers) or usual
-    _check_settings(names, settings)
+    llm = language_model(LLM in names, llm_url, llm_model, llm_timeout, rerank)
+    _check_settings(["default" if name == LLM else name for name in names], settings)
+    if papers is not None and papers < 1:
+        raise CitedynError("--papers must be 1 or more.")
     _check_folds(folds)
     release = Release(paths)
     documents, labels = labelled_papers(release)
     _tell_of_faults(release)
+    seed = settings.get("seed", 0)
+    sample = sample_of(len(documents), papers, seed)
+
+    @cache
+    def held_out(name: str) -> Scores:
+        new = partial(_new_ranker, name, settings)
+        scores = held_out_scores(new, documents, labels, folds, seed)
+        return {paper: scores[paper] for paper in sample}
+
     rows = []
     for name in names:
-        started, new = time.perf_counter(), partial(_new_ranker, name, settings)
-        scores = held_out_scores(new, documents, labels, folds, settings.get("seed", 0))
-        summary = summarise(documents, labels, scores)
-        seconds = time.perf_counter() - started
-        rows.append({"ranker": name, "papers": len(documents), **summary, "seconds": seconds})
+        started = time.perf_counter()
+        if llm and name == LLM:
+            scores = asked_scores(llm, documents, held_out("default"))
+            notify(llm.tally)
+            more = paired_gain(documents, labels, scores, held_out("default"))
+            more |= {"failed_replies": llm.failed, "unscored": len(sample) - len(scores)}
+        else:
+            scores, more = held_out(name), {}
+        summary = summarise(documents, labels, scores) | more
+        rows.append({"ranker": name, **summary, "seconds": time.perf_counter() - started})
     return pd.DataFrame(rows)
 
 

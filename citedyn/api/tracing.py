@@ -12,9 +12,11 @@ from citedyn.errors import CitedynError
 from citedyn.files import PathLike
 from citedyn.platform.tracing.evidence import supporting_sentences
 from citedyn.platform.tracing.papers import find_papers, make_tei_folder, read_paper
+from citedyn.platform.tracing.rankers import LLM
+from citedyn.platform.tracing.rankers.llm import language_model
 from citedyn.platform.tracing.rankers.storage import load_ranker, shipped_ranker
 from citedyn.platform.tracing.tei.document import Document
-from citedyn.progress import progress
+from citedyn.progress import notify, progress
 
 
 def trace(
@@ -25,6 +27,11 @@ def trace(
     grobid: str | None = None,
     grobid_timeout: float = 180,
     keep_tei: PathLike | None = None,
+    ranker: str = "default",
+    llm_url: str | None = None,
+    llm_model: str | None = None,
+    llm_timeout: float = 180,
+    rerank: bool = False,
 ) -> pd.DataFrame:
     """Score every reference of each paper for being what the paper builds on.
 
@@ -37,15 +44,29 @@ def trace(
         grobid_timeout: Seconds to wait for each conversion. GROBID itself gives up on reading a
             PDF after 120.
         keep_tei: A folder in which to keep the TEI of each PDF, as `NAME.tei.xml`.
+        ranker: default, or llm to ask a language model.
+        llm_url: The address of its OpenAI-compatible API, to which parts of each paper are sent.
+            A key is read from the environment variable CITEDYN_LLM_KEY.
+        llm_model: The model's name on that server.
+        llm_timeout: Seconds to wait for each reply.
+        rerank: Ask it only to reorder the best ten of the shipped ranker, or of `model`.
 
     Returns:
         A row for each bibliography entry, the best of each paper first: `paper` (the file's stem,
         after its folder if several share it), `entry`, `rank`, `score`, `title`, `year`,
-        `mentions` and the supporting `sentence`.
+        `mentions` and the supporting `sentence`. `llm_score` is a language model's own rating.
         With a corpus, `paper_id` and `stored_as` are the ids at the ends of each stored edge.
         `attrs["failures"]` has a message for each file that could not be traced. If no file
         could be, the error is raised instead.
     """
+    if ranker not in ("default", LLM):
+        raise CitedynError(
+            f"--ranker takes default or llm here, not {ranker!r}. For another, give --model a file "
+            "from: citedyn tracer train"
+        )
+    llm = language_model(ranker == LLM, llm_url, llm_model, llm_timeout, rerank)
+    if llm and model is not None and not rerank:
+        raise CitedynError("A language model alone uses no --model. Leave it out, or add --rerank.")
     server = None
     if grobid is not None:
         from citedyn.platform.tracing.grobid import Grobid
@@ -55,7 +76,7 @@ def trace(
         raise CitedynError("--keep-tei keeps what GROBID makes of a PDF. Give --grobid too.")
     tei_folder = None if keep_tei is None else make_tei_folder(keep_tei)
     files = find_papers(paths, with_pdfs=server is not None)
-    ranker = shipped_ranker() if model is None else load_ranker(Path(model), device)
+    trained = shipped_ranker() if model is None else load_ranker(Path(model), device)
     rows: list[dict[str, Any]] = []
     failures = []
     with _holding(corpus) as stored, progress("Tracing", len(files)) as advance:
@@ -63,11 +84,15 @@ def trace(
             advance(1)
             try:
                 document = read_paper(file, name, server, tei_folder)
+                (scores,), ratings = trained.score([document]), None
+                if llm:
+                    scores, ratings = llm.score(document, scores)
             except CitedynError as error:
                 failures.append(str(error))
                 continue
-            (scores,) = ranker.score([document])
-            rows += _rows(document, scores, stored)
+            rows += _rows(document, scores, ratings, stored)
+    if llm:
+        notify(llm.tally)
     if not rows:
         raise CitedynError("\n".join(failures) or "Give a TEI file, a PDF or a folder of them.")
     frame = pd.DataFrame(rows).astype({"year": "Int64"})
@@ -84,7 +109,9 @@ def _holding(corpus: str | None) -> AbstractContextManager[Any]:
     return hold_corpus(stored_name(corpus))
 
 
-def _rows(document: Document, scores: np.ndarray, stored: Any) -> list[dict[str, Any]]:
+def _rows(
+    document: Document, scores: np.ndarray, ratings: np.ndarray | None, stored: Any
+) -> list[dict[str, Any]]:
     sentences = supporting_sentences(document)
     mentions = Counter(mention.entry for mention in document.mentions)
     rows = [
@@ -93,6 +120,7 @@ def _rows(document: Document, scores: np.ndarray, stored: Any) -> list[dict[str,
             "entry": entry.key,
             "rank": 0,
             "score": float(scores[at]),
+            **({} if ratings is None else {"llm_score": float(ratings[at])}),
             "title": entry.title or None,
             "year": entry.year,
             "mentions": mentions[at],

@@ -28,6 +28,13 @@ Folds = Annotated[int, Option(min=2, help="Parts into which the papers are split
 TextModel = Annotated[str | None, Option(help="For the encoder: a Hugging Face name or a folder.")]
 Tokens = Annotated[int | None, Option(min=16, help="For the encoder: input length; 96 if unset.")]
 Epochs = Annotated[int | None, Option(min=1, help="For the encoder: passes; 1 if unset.")]
+LlmUrl = Annotated[
+    str | None,
+    Option(metavar="URL", help="For llm: an OpenAI-compatible API. Its key is CITEDYN_LLM_KEY."),
+]
+LlmModel = Annotated[str | None, Option(metavar="NAME", help="For llm: the model on that server.")]
+LlmTimeout = Annotated[float, Option(metavar="SECONDS", help="For llm: the wait for each reply.")]
+Rerank = Annotated[bool, Option("--rerank", help="For llm: only reorder the default's best ten.")]
 
 
 @app.command(rich_help_panel="Trace sources")
@@ -49,6 +56,11 @@ def trace(
         Path | None, Option(metavar="FOLDER", help="Keep each PDF's TEI there, as NAME.tei.xml.")
     ] = None,
     model: Model = None,
+    ranker: Annotated[str, Option(help="default, or llm to ask a language model.")] = "default",
+    llm_url: LlmUrl = None,
+    llm_model: LlmModel = None,
+    llm_timeout: LlmTimeout = 180,
+    rerank: Rerank = False,
     limit: Annotated[
         int | None, Option(min=1, help="Rows for each paper: 5 on screen, and otherwise all.")
     ] = None,
@@ -65,6 +77,11 @@ def trace(
         grobid=grobid,
         grobid_timeout=grobid_timeout,
         keep_tei=keep_tei,
+        ranker=ranker,
+        llm_url=llm_url,
+        llm_model=llm_model,
+        llm_timeout=llm_timeout,
+        rerank=rerank,
     )
     if as_json or out:
         emit(found[found["rank"] <= limit] if limit else found, as_json, out)
@@ -104,12 +121,18 @@ def train(
 def evaluate(
     paths: Data,
     ranker: Annotated[
-        list[str] | None, Option(help=f"{_RANKERS} Repeatable; all but encoder if unset.")
+        list[str] | None,
+        Option(help=f"{_RANKERS} Or llm. Repeatable; all but encoder and llm if unset."),
     ] = None,
     folds: Folds = 5,
     text_model: TextModel = None,
     tokens: Tokens = None,
     epochs: Epochs = None,
+    papers: Annotated[int | None, Option(min=1, help="Score only a sample of this many.")] = None,
+    llm_url: LlmUrl = None,
+    llm_model: LlmModel = None,
+    llm_timeout: LlmTimeout = 180,
+    rerank: Rerank = False,
     seed: Seed = 0,
     device: Device = "auto",
     as_json: AsJson = False,
@@ -118,7 +141,17 @@ def evaluate(
     """Cross-validate rankers by paper: mean average precision under both label rules."""
     encoder = {"text_model": text_model, "tokens": tokens, "epochs": epochs}
     table = citedyn.evaluate_tracer(
-        *paths, rankers=ranker, folds=folds, seed=seed, device=device, **encoder
+        *paths,
+        rankers=ranker,
+        folds=folds,
+        papers=papers,
+        llm_url=llm_url,
+        llm_model=llm_model,
+        llm_timeout=llm_timeout,
+        rerank=rerank,
+        seed=seed,
+        device=device,
+        **encoder,
     )
     emit(table, as_json, out)
 

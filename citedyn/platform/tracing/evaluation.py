@@ -1,17 +1,26 @@
 """Cross-validation by paper on the annotated part of PST-Bench."""
 
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.tracing.labels import average_precision, complete_labels, official_vector
 from citedyn.platform.tracing.pst.release import Release
 from citedyn.platform.tracing.rankers.base import Documents, Ranker, assign_folds
 from citedyn.platform.tracing.tei.document import Document
-from citedyn.progress import progress
+from citedyn.progress import notify, progress
+
+if TYPE_CHECKING:
+    from citedyn.platform.tracing.rankers.llm.ranking import LanguageModel
 
 FEWEST_PAPERS = 10
+
+Scores = Mapping[int, np.ndarray]  # by the position of the paper
 
 
 def labelled_papers(release: Release) -> tuple[list[Document], list[np.ndarray]]:
@@ -48,26 +57,65 @@ def held_out_scores(
     return [scores[paper] for paper in range(len(documents))]
 
 
+def sample_of(size: int, papers: int | None, seed: int) -> list[int]:
+    """A larger sample holds each smaller one, so that cached replies serve again."""
+    order = np.random.default_rng(seed).permutation(size)
+    return sorted(order[:papers].tolist())
+
+
+def asked_scores(model: LanguageModel, documents: Documents, default: Scores) -> Scores:
+    """A language model's scores for the papers of `default`, less those that it failed on."""
+    scores = {}
+    with progress("Asking the model", len(default)) as advance:
+        for paper, own in default.items():
+            try:
+                scores[paper], _ = model.score(documents[paper], own)
+            except CitedynError as error:
+                if model.gave_up:
+                    raise CitedynError(f"{error}\n{model.tally}") from None
+                notify(str(error))
+            advance(1)
+    if not scores:
+        raise CitedynError(f"No paper was scored. {model.tally}")
+    return scores
+
+
 def summarise(
-    documents: Documents, labels: Sequence[np.ndarray], scores: Sequence[np.ndarray]
+    documents: Documents, labels: Sequence[np.ndarray], scores: Scores
 ) -> dict[str, float]:
     """Mean average precision under both label rules, over the papers with a source under each.
 
     `reserved` is every third paper: the default ranker was designed on the other two thirds.
     """
-    papers = list(zip(documents, labels, scores, strict=True))
-    precisions = {
-        "complete": [average_precision(truth, score) for _, truth, score in papers],
-        "official": [
-            average_precision(official_vector(document, truth), official_vector(document, score))
-            for document, truth, score in papers
-        ],
-    }
-    summary = {}
-    for rule, values in precisions.items():
-        summary[rule] = float(np.nanmean(values))
-        summary[f"{rule}_papers"] = int(np.isfinite(values).sum())
-        summary[f"{rule}_error"] = float(np.nanstd(values) / np.sqrt(np.isfinite(values).sum()))
-        summary[f"{rule}_reserved"] = float(np.nanmean(values[::3]))
-    errors = np.concatenate(scores) - np.concatenate(labels)
+    summary: dict[str, float] = {"papers": len(scores)}
+    for rule, values in _precisions(documents, labels, scores).items():
+        summary[f"{rule}"] = values.mean()
+        summary[f"{rule}_papers"] = values.count()
+        summary[f"{rule}_error"] = values.sem()
+        summary[f"{rule}_reserved"] = values[values.index % 3 == 0].mean()
+    errors = np.concatenate([own - labels[paper] for paper, own in scores.items()])
     return summary | {"brier": float(np.mean(errors**2))}
+
+
+def paired_gain(
+    documents: Documents, labels: Sequence[np.ndarray], scores: Scores, default: Scores
+) -> dict[str, float]:
+    """Under complete labels and on the papers of `scores`: the default's score, and the gain."""
+    same = {paper: default[paper] for paper in scores}
+    ours, theirs = (_precisions(documents, labels, own)["complete"] for own in (scores, same))
+    gain = ours - theirs
+    return {"default": theirs.mean(), "gain": gain.mean(), "gain_error": gain.sem()}
+
+
+def _precisions(documents: Documents, labels: Sequence[np.ndarray], scores: Scores) -> pd.DataFrame:
+    rows = [
+        {
+            "complete": average_precision(labels[paper], own),
+            "official": average_precision(
+                official_vector(documents[paper], labels[paper]),
+                official_vector(documents[paper], own),
+            ),
+        }
+        for paper, own in scores.items()
+    ]
+    return pd.DataFrame(rows, index=list(scores))

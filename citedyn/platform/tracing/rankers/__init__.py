@@ -22,11 +22,15 @@ _CLASSES = {
     "encoder": ("encoder", "Encoder"),
 }
 RANKER_NAMES = tuple(_CLASSES)
+LLM = "llm"
 
 
 def ranker_class(name: str) -> type[Ranker]:
+    if name == LLM:
+        raise CitedynError("A language model is not trained or saved. Give trace --ranker llm.")
     if name not in _CLASSES:
-        raise CitedynError(f"There is no ranker {name!r}. Choose from {', '.join(_CLASSES)}.")
+        choices = ", ".join([*_CLASSES, LLM])
+        raise CitedynError(f"There is no ranker {name!r}. Choose from {choices}.")
     module, class_name = _CLASSES[name]
     ranker: type[Ranker] = getattr(import_module(f"{__name__}.{module}"), class_name)
     return ranker
