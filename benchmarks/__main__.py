@@ -27,6 +27,7 @@ RUNS = {
     "joint": [[], ["scale"]],
     "suggesting": [[]],
     "tracing": [[]],
+    "tracing_variants": [[]],
 }
 
 for name in sys.argv[1:] or RUNS:

@@ -20,7 +20,7 @@ def home() -> Path:
 
 
 def cache() -> Path:
-    """The folder of downloads, all of which can be fetched again."""
+    """The folder of downloads and language models' replies, all of which can be fetched again."""
     folder = Path(os.environ.get("CITEDYN_CACHE") or platformdirs.user_cache_dir("citedyn"))
     return folder.expanduser().resolve()
 

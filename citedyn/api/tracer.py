@@ -3,7 +3,6 @@
 import json
 import time
 from collections.abc import Iterable
-from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +13,12 @@ from citedyn.errors import CitedynError
 from citedyn.files import PathLike, atomic, check_destination
 from citedyn.platform.tracing.contributions import feature_contributions
 from citedyn.platform.tracing.evaluation import (
-    Scores,
-    asked_scores,
-    held_out_scores,
+    compare_rankers,
     labelled_papers,
-    paired_gain,
-    sample_of,
-    summarise,
 )
 from citedyn.platform.tracing.labels import official_vector
 from citedyn.platform.tracing.pst.release import Release
-from citedyn.platform.tracing.rankers import LLM, RANKER_NAMES, ranker_class
-from citedyn.platform.tracing.rankers.base import Ranker
+from citedyn.platform.tracing.rankers import LLM, RANKER_NAMES, check_settings, new_ranker
 from citedyn.platform.tracing.rankers.llm import language_model
 from citedyn.platform.tracing.rankers.storage import load_ranker, save_ranker, shipped_ranker
 from citedyn.progress import notify
@@ -45,11 +38,11 @@ def train_tracer(
         settings: `seed` and `device`; for the encoder also `text_model`, `tokens` and `epochs`.
     """
     started, out = time.perf_counter(), check_destination(out, [".npz"])
-    _check_settings([ranker], settings)
+    check_settings([ranker], settings)
     release = Release(paths)
     documents, labels = labelled_papers(release)
     _tell_of_faults(release)
-    save_ranker(_new_ranker(ranker, settings).fit(documents, labels), out)
+    save_ranker(new_ranker(ranker, settings).fit(documents, labels), out)
     return {
         "ranker": ranker,
         "papers": len(documents),
@@ -88,35 +81,14 @@ def evaluate_tracer(
     usual = [name for name in RANKER_NAMES if name != "encoder"]
     names = as_names(rankers) or usual
     llm = language_model(LLM in names, llm_url, llm_model, llm_timeout, rerank)
-    _check_settings(["default" if name == LLM else name for name in names], settings)
+    check_settings(["default" if name == LLM else name for name in names], settings)
     if papers is not None and papers < 1:
         raise CitedynError("--papers must be 1 or more.")
     _check_folds(folds)
     release = Release(paths)
     documents, labels = labelled_papers(release)
     _tell_of_faults(release)
-    seed = settings.get("seed", 0)
-    sample = sample_of(len(documents), papers, seed)
-
-    @cache
-    def held_out(name: str) -> Scores:
-        new = partial(_new_ranker, name, settings)
-        scores = held_out_scores(new, documents, labels, folds, seed)
-        return {paper: scores[paper] for paper in sample}
-
-    rows = []
-    for name in names:
-        started = time.perf_counter()
-        if llm and name == LLM:
-            scores = asked_scores(llm, documents, held_out("default"))
-            notify(llm.tally)
-            more = paired_gain(documents, labels, scores, held_out("default"))
-            more |= {"failed_replies": llm.failed, "unscored": len(sample) - len(scores)}
-        else:
-            scores, more = held_out(name), {}
-        summary = summarise(documents, labels, scores) | more
-        rows.append({"ranker": name, **summary, "seconds": time.perf_counter() - started})
-    return pd.DataFrame(rows)
+    return compare_rankers(names, settings, llm, documents, labels, folds, papers)
 
 
 def tracer_features(*paths: PathLike, folds: int = 5, seed: int = 0) -> pd.DataFrame:
@@ -176,22 +148,6 @@ def submit_tracer(
 def _check_folds(folds: int) -> None:
     if folds < 2:
         raise CitedynError("Cross-validation needs --folds 2 or more.")
-
-
-def _check_settings(rankers: list[str], settings: dict[str, Any]) -> None:
-    known = {"device"}.union(*(ranker_class(name)().settings for name in rankers))
-    for name in (name for name, value in settings.items() if value is not None):
-        if name not in known:
-            raise CitedynError(
-                f"--{name.replace('_', '-')} is no setting of {', '.join(rankers)}. "
-                "Leave it out, or choose another --ranker, such as encoder."
-            )
-
-
-def _new_ranker(name: str, settings: dict[str, Any]) -> Ranker:
-    known = {"device", *ranker_class(name)().settings}
-    own = {key: value for key, value in settings.items() if key in known and value is not None}
-    return ranker_class(name)(**own)
 
 
 def _tell_of_faults(release: Release) -> None:

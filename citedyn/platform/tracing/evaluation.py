@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,7 @@ import pandas as pd
 from citedyn.errors import CitedynError
 from citedyn.platform.tracing.labels import average_precision, complete_labels, official_vector
 from citedyn.platform.tracing.pst.release import Release
+from citedyn.platform.tracing.rankers import LLM, new_ranker
 from citedyn.platform.tracing.rankers.base import Documents, Ranker, assign_folds
 from citedyn.platform.tracing.tei.document import Document
 from citedyn.progress import notify, progress
@@ -37,8 +40,41 @@ def labelled_papers(release: Release) -> tuple[list[Document], list[np.ndarray]]
     return documents, labels
 
 
+def compare_rankers(
+    names: Sequence[str],
+    settings: dict[str, Any],
+    llm: LanguageModel | None,
+    documents: Documents,
+    labels: Sequence[np.ndarray],
+    folds: int,
+    papers: int | None,
+) -> pd.DataFrame:
+    """A row for each ranker, on the same folds and the same sample of so many papers."""
+    seed = settings.get("seed", 0)
+    sample = sample_of(len(documents), papers, seed)
+
+    @cache
+    def held_out(name: str) -> Scores:
+        unfitted = partial(new_ranker, name, settings)
+        scores = held_out_scores(unfitted, documents, labels, folds, seed)
+        return {paper: scores[paper] for paper in sample}
+
+    rows = []
+    for name in names:
+        started = time.perf_counter()
+        if llm and name == LLM:
+            scores = asked_scores(llm, documents, held_out("default"))
+            more = paired_gain(documents, labels, scores, held_out("default"))
+            more |= {"failed_replies": llm.failed, "unscored": len(sample) - len(scores)}
+        else:
+            scores, more = held_out(name), {}
+        summary = summarise(documents, labels, scores) | more
+        rows.append({"ranker": name, **summary, "seconds": time.perf_counter() - started})
+    return pd.DataFrame(rows)
+
+
 def held_out_scores(
-    new_ranker: Callable[[], Ranker],
+    unfitted: Callable[[], Ranker],
     documents: Documents,
     labels: Sequence[np.ndarray],
     folds: int = 5,
@@ -51,7 +87,7 @@ def held_out_scores(
         for fold in np.unique(fold_of):
             held = [paper for paper, own in enumerate(fold_of) if own == fold]
             kept = [paper for paper, own in enumerate(fold_of) if own != fold]
-            ranker = new_ranker().fit([documents[i] for i in kept], [labels[i] for i in kept])
+            ranker = unfitted().fit([documents[i] for i in kept], [labels[i] for i in kept])
             scores.update(zip(held, ranker.score([documents[i] for i in held]), strict=True))
             advance(1)
     return [scores[paper] for paper in range(len(documents))]
@@ -77,6 +113,7 @@ def asked_scores(model: LanguageModel, documents: Documents, default: Scores) ->
             advance(1)
     if not scores:
         raise CitedynError(f"No paper was scored. {model.tally}")
+    notify(model.tally)
     return scores
 
 
@@ -89,7 +126,7 @@ def summarise(
     """
     summary: dict[str, float] = {"papers": len(scores)}
     for rule, values in _precisions(documents, labels, scores).items():
-        summary[f"{rule}"] = values.mean()
+        summary[str(rule)] = values.mean()
         summary[f"{rule}_papers"] = values.count()
         summary[f"{rule}_error"] = values.sem()
         summary[f"{rule}_reserved"] = values[values.index % 3 == 0].mean()
