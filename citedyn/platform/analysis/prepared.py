@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow as pa
 
-from citedyn.platform.analysis.cutoffs import merges_spellings, respelt_until
+from citedyn.platform.analysis.cutoffs import respelt_until
 from citedyn.platform.analysis.queries.arrays import ArrayQueries
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.provenance import Provenance
@@ -20,7 +20,7 @@ _VERSION = 1  # of the index, the features and the shipped weights
 
 @dataclass(eq=False)
 class Prepared:
-    """earlier: the last cutoff that needed an index of its own."""
+    """earlier: that of the last cutoff that was asked for."""
 
     provenance: Provenance
     index: CitationIndex
@@ -28,8 +28,8 @@ class Prepared:
     earlier: "Prepared | None" = None
 
     def until(self, queries: Queries, year: int | None) -> "Prepared":
-        """One index serves any cutoff, unless later references helped to merge outside works."""
-        if year is None or not merges_spellings(queries.report):
+        """A cutoff has an index of its own, since later years decide what an outside work is."""
+        if year is None:
             return self
         wanted = replace(self.provenance, settings={"until": year})
         if not (self.earlier and self.earlier.provenance == wanted):

@@ -28,7 +28,7 @@ from citedyn.platform.graph.outside_works import update_outside
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.stored_metadata import loaded_columns, unresolved_file
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
-from citedyn.platform.graph.transfer import MOST_READ_AT_ONCE
+from citedyn.platform.graph.transfer import MOST_READ_AT_ONCE, names_groups
 from citedyn.platform.metadata import STANDARD, UNDATED
 from citedyn.platform.network import pair
 from citedyn.platform.staged import SOURCES, SYSTEM_LABELS, Base, Staged
@@ -44,8 +44,9 @@ def add_to(
     with held(name) as queries:
         with stage(_base_of(queries)) as staged:
             counts = _merge(queries, staged, stated, year)
+            has_groups = names_groups(staged) or queries.stored.record["groups"]
         pulled = recheck(stored := queries.stored.reread(), queries.results.finished)
-        if len(pulled.corpus) <= MOST_READ_AT_ONCE:
+        if has_groups and len(pulled.corpus) <= MOST_READ_AT_ONCE:
             publish_group_nodes(stored, pulled)
     return {**staged.report, "system": queries.corpus.system, **counts, **pulled.check.facts()}
 

@@ -79,10 +79,6 @@ class CypherQueries(Queries):
         return self.check.coverage
 
     @property
-    def report(self) -> dict[str, Any]:
-        return self.stored.report
-
-    @property
     def results(self) -> StoredResults:
         check = self.check
         if self._pulled:

@@ -65,7 +65,7 @@ def reserving(
         with scratch_folder() as folder:
             staged = stage_corpus(corpus, folder)
             outcome = savers[name](staged, corpus.stated, corpus.read_in, corpus.thesaurus)
-            has_groups = _names_groups(staged)
+            has_groups = names_groups(staged)
         if published or saved.table_names or has_groups:
             with held(name, store) as target:
                 target.results.copy_saved(saved)
@@ -84,12 +84,12 @@ def reserving(
 
 def store_groups(name: str, staged: Staged) -> None:
     """Give a corpus that has just been loaded its groups' nodes. A large one waits for `stats`."""
-    if _names_groups(staged):
+    if names_groups(staged):
         with held(name) as target:
             target.publish_groups()
 
 
-def _names_groups(staged: Staged) -> bool:
+def names_groups(staged: Staged) -> bool:
     """Whether it has any groups to store, and is small enough to be read at once."""
     with parquet.ParquetFile(staged.publications) as file:
         names = [KINDS[kind].columns[0] for kind in NODES if kind in KINDS]

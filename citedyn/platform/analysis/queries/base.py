@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,10 +69,6 @@ class Queries(ABC):
     @property
     def coverage(self) -> Coverage:
         return self.corpus.coverage
-
-    @property
-    def report(self) -> Mapping[str, Any]:
-        return self.corpus.report
 
     @property
     def results(self) -> Results:
