@@ -90,7 +90,7 @@ def test_alone_it_rates_every_entry_ten_at_a_time(llm, long_paper, cli):
     assert {(asked["model"], asked["key"]) for asked in llm.received} == {("tiny", f"Bearer {KEY}")}
 
 
-def test_reranking_moves_only_the_best_ten_and_a_tie_moves_nothing(llm, long_paper):
+def test_reranking_moves_only_the_best_ten_and_a_tie_moves_nothing(llm, long_paper, capsys):
     default, llm.replies = citedyn.trace(long_paper), [by_number, rating(lambda reference: 50)]
     found, entries = llm.trace(long_paper, rerank=True), default["entry"].tolist()
     best = sorted(entries[:10], key=lambda key: -int(key[1:]))
@@ -99,6 +99,7 @@ def test_reranking_moves_only_the_best_ten_and_a_tie_moves_nothing(llm, long_pap
     assert found["score"].equals(default["score"])
     assert found["llm_score"].notna().tolist() == [True] * 10 + [False] * 13
     assert llm.trace(long_paper, rerank=True, llm_model="other")["entry"].tolist() == entries
+    assert capsys.readouterr().err.count("all rated alike: 1.") == 1
 
 
 def test_replies_are_cached_as_bare_numbers_and_checked_again(llm, paper, tmp_path, capsys):

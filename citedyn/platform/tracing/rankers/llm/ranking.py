@@ -32,12 +32,12 @@ class LanguageModel:
     """Not a `Ranker`: it learns nothing, and no ranker file may say where papers are sent.
 
     replies, failed, cached: how many replies came, how many of those failed the check, and how
-    many questions the cache answered.
+    many questions the cache answered. level: for how many papers all the ratings were equal.
     """
 
     def __init__(self, chat: Chat, rerank: bool) -> None:
         self.chat, self.rerank = chat, rerank
-        self.replies = self.failed = self.cached = self._faults_in_a_row = 0
+        self.replies = self.failed = self.cached = self.level = self._faults_in_a_row = 0
         self._can_cache = True
 
     @property
@@ -46,9 +46,10 @@ class LanguageModel:
 
     @property
     def tally(self) -> str:
+        level = f" Papers whose references were all rated alike: {self.level:,}."
         return (
             f"Replies of {self.chat.model}: {self.cached:,} from the cache and {self.replies:,} "
-            f"new, of which {self.failed:,} failed the check."
+            f"new, of which {self.failed:,} failed the check.{level if self.level else ''}"
         )
 
     def score(self, document: Document, default: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -85,6 +86,7 @@ class LanguageModel:
         except ServerFault as fault:
             self._faults_in_a_row += 1
             raise CitedynError(f"{unscored} the server at {self.chat.address} {fault}") from None
+        self.level += len(entries) > 1 and len(set(ratings[list(entries)])) == 1
         return ratings / TOP_SCORE
 
     def _answer(self, question: Question) -> list[float]:
