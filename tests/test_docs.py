@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from typer.main import get_command
 
 import citedyn
 from benchmarks.corpora import DATA
+from citedyn.cli.main import app
 from citedyn.platform.analysis.grouping import groups_of
 from scripts.write_reference import REFERENCE, render
 from tests.data import needs_data
@@ -25,6 +27,18 @@ def test_the_command_reference_is_current():
 def test_links_lead_to_files(page):
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_commands_for_the_papers_exist_with_their_flags():
+    rows = (ROOT / "docs/papers.md").read_text(encoding="utf-8").partition("|---|")[2]
+    lines = [line for line in re.findall("`(.+?)`", rows) if not line.startswith(("python", "-"))]
+    assert len(lines) > 50
+    for line in lines:
+        command, words = get_command(app), line.split()
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
+        assert {word for word in words if word.startswith("--")} <= flags, line
 
 
 @needs_data
