@@ -18,7 +18,7 @@ RUNS = {
     "networks": [[]],
     "trends": [[]],
     "ccm": [[], ["--sweep", "200000"], ["--sweep", "2000000"]],
-    "radius": [["--corpus", "vis", "--corpus", "scotus", "--corpus", "hepth"]],
+    "radius": [["--corpus", "scotus", "--corpus", "hepth"]],
     "ltcm": [[]],
     "hawkes": [[]],
     "simulation": [[], ["--publications", "2000000"], ["--agreement", "--runs", "2"]],

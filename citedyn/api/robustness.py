@@ -1,6 +1,7 @@
 """The robustness experiments of the CCM paper."""
 
 from collections.abc import Iterable
+from typing import cast
 
 import pandas as pd
 
@@ -34,7 +35,7 @@ def robustness(
 
     `report` is an HTML file to draw the figures in. Nothing is published.
     """
-    names = as_names(figures) or [*map(str, EXPERIMENTS)]
+    names = as_names(cast(Names, figures)) or [*map(str, EXPERIMENTS)]
     if unknown := [name for name in names if name not in map(str, EXPERIMENTS)]:
         raise CitedynError(
             f"Figure {unknown[0]} is no robustness experiment. Choose from {min(EXPERIMENTS)} to "

@@ -34,6 +34,7 @@ MEASURES = {
     "top_error": "error for the top {}%",
     "precision": "precision for the top {}%",
 }
+_LEAST_CITATIONS = 100  # below this, a curve has hardly a point and every variant ties
 # What is said of one model and of several.
 _VERBS = {
     "better": ("does better", "do better"),
@@ -70,6 +71,8 @@ def all_findings(numbers: Sequence[int], study: Study) -> pd.DataFrame:
 def findings(experiment: Experiment, study: Study) -> tuple[pd.DataFrame, str]:
     """The experiment's table, and what follows from it."""
     scored, experiments = "", study.experiments
+    is_enough = experiments.selection.network.citation_count >= _LEAST_CITATIONS
+    require(is_enough, f"Fewer than {_LEAST_CITATIONS} citations cannot tell the variants apart.")
     with refusals_as_reasons():
         if experiment.forecasts:
             scored = who_was_scored(experiments.yearly(experiment))

@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from citedyn.platform.forecast.paper import REPEATS
+from citedyn.platform.stats.comparison import Measured
 from citedyn.platform.views.report.drawing import (
     GREY,
     NETWORKS,
@@ -59,7 +60,8 @@ def _content(experiment: Experiment, study: Study) -> Content:
 def _draw_patterns(
     figure: Figure, experiment: Experiment, study: Study, styles: dict[str, Style]
 ) -> pd.DataFrame:
-    measured, drawn = {}, {}
+    measured: dict[str, Measured] = {}
+    drawn = {}
     for name in experiment.models:
         measured |= study.experiments.simulations(name).comparison.measured
     for axes, curve in zip(figure.subplots(1, len(CURVES)), CURVES, strict=True):
