@@ -17,6 +17,11 @@ def as_names(given: Names) -> list[str]:
     return list(dict.fromkeys(map(str, [given] if isinstance(given, str | Integral) else given)))
 
 
+def check_limit(limit: int | None) -> None:
+    if limit is not None and limit < 1:
+        raise CitedynError(f"Cannot list {limit} rows. Give a --limit of 1 or more.")
+
+
 def parse_years(years: Years | None) -> tuple[int | None, int | None]:
     """The ends of `1990-2010`, `1990-`, `-2010` or `1990`."""
     if years is None:

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
 from citedyn.api.rows import streamed
-from citedyn.arguments import Names, Years, as_names
+from citedyn.arguments import Names, Years, as_names, check_limit
 from citedyn.errors import CitedynError
 from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination
 from citedyn.platform.analysis import saved_forecasts
@@ -108,6 +108,7 @@ def prospects(
     year, and five in all, whichever is most. With `by`, the top is of groups, with the columns of
     their forecast's last year. Other arguments are as for `forecast`.
     """
+    check_limit(limit)
     if by and kind != "top":
         raise CitedynError(f"Groups have no ranking of {kind}. Leave out --by or --kind.")
     whole = corpus_of(corpus)

@@ -18,6 +18,7 @@ from citedyn.platform.analysis.group_tables import (
     unknown_group,
 )
 from citedyn.platform.conditions import Where
+from citedyn.platform.groups.kinds import unshadowed
 
 
 def groups(
@@ -72,7 +73,8 @@ def group(corpus: CorpusOrName, id: str, by: str | None = None) -> dict[str, Any
     queries = queries_of(corpus)
     if not (kind := by or queries.kind_called(str(id))):
         raise unknown_group(queries.name, None, str(id))
-    found = queries.stored_group(kind, str(id)) or group_works(queries.corpus, kind, str(id))
+    found = queries.stored_group(kind, str(id))
+    found = found or group_works(queries.corpus, by or unshadowed(kind), str(id))
     return profile(found, queries.coverage)
 
 

@@ -54,6 +54,8 @@ def read(
         caveat(f"{corpus.coverage} To overrule that, give --covered-from or --complete-through.")
     for old, new in corpus.report.get("renamed_columns", {}).items():
         caveat(f"Your column {old!r} is kept as {new!r}.")
+    if (heading := corpus.report.get("columns", {}).get("field", "")).lower() == "topic":
+        caveat(f"Your column {heading!r} is kept as 'field'. Topics are found from the citations.")
     return corpus
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from citedyn.api.access import CorpusOrName, queries_of
-from citedyn.arguments import Names, as_names
+from citedyn.arguments import Names, as_names, check_limit
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.queries.naming import resolve
 from citedyn.platform.analysis.topics import (
@@ -38,6 +38,7 @@ def topics(
         years: How many of the last complete years a trend is taken over, as in `trends`.
         where: Count only these publications.
     """
+    check_limit(limit)
     whole = queries_of(corpus).corpus
     narrowed = Narrowed.of(whole, TOPIC, parse_conditions(where))
     chosen = chosen_topics(whole, narrowed, None if id is None else str(id), limit)
@@ -76,6 +77,7 @@ def trends(
         where: For works, which to test. For groups, the publications to take shares of.
         exclude: Ids to leave out, with the citations that they make and receive.
     """
+    check_limit(limit)
     if not 0 < false_discoveries < 1:
         raise CitedynError(f"Give --false-discoveries between 0 and 1, not {false_discoveries}.")
     queries, conditions = queries_of(corpus), parse_conditions(where)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.downloads.rows import sheets_of
@@ -24,6 +27,14 @@ def read_thesaurus(path: Path) -> dict[str, str]:
         f"{path} has no header with the columns 'label' and 'replace by'. Put those above the "
         "names, separated by a tab or a comma."
     )
+
+
+def pairs_in(table: pd.DataFrame) -> Iterator[tuple[Any, Any]]:
+    """The labels and replacements of a table that has the columns of a file."""
+    columns = {plain_name(str(name)): cells for name, cells in table.items()}
+    if not set(_HEADER) <= set(columns):
+        raise CitedynError("The thesaurus lacks the columns 'label' and 'replace by'. Add them.")
+    return zip(columns[_HEADER[0]], columns[_HEADER[1]], strict=True)
 
 
 def checked_thesaurus(rows: Iterable[tuple[str, str, str]]) -> dict[str, str]:

@@ -131,7 +131,7 @@ def test_refusals(small, options, message):
 
 
 def test_too_little_to_go_by(small):
-    for by in ("topic", "work", "author"):
+    for by in ("topic", "work", "year"):
         found = citedyn.trends(small, by)
         assert found.empty and f"No {by} has enough" in found.attrs["notes"][0]
     with pytest.raises(citedyn.CitedynError, match="3 complete years"):

@@ -11,9 +11,23 @@ from citedyn.loaders.tables.frames import value_text
 
 TEXTS = pa.list_(pa.string())
 
-# As in "Alder A., Ash B.C.". Elsewhere a comma may stand inside one name.
+# As in "Alder A., Ash B.C." or "Alder, A., & Ash, B.". Elsewhere a name may have a comma.
 _SURNAME_AND_INITIALS = r"[^,;|]+,? (\p{Lu}\.[- ]?)*\p{Lu}\."
-_SCOPUS_AUTHORS = rf"^{_SURNAME_AND_INITIALS}(, {_SURNAME_AND_INITIALS})+$"
+_AND = r",? (and|&) "
+_DOTTED_AUTHORS = rf"^({_SURNAME_AND_INITIALS}(, |{_AND}))+{_SURNAME_AND_INITIALS}$"
+# As in "Alder, Anna and van Ash, Ben". No "of" or "for" is among the words, as it is in a body's.
+_NAME_WORD = r"\p{Lu}[\pL\pM.'\x{2019}-]*"
+_SURNAME_FIRST = rf"(\p{{Ll}}+ )*({_NAME_WORD} )*{_NAME_WORD}, {_NAME_WORD}( {_NAME_WORD})*"
+_BIBTEX_AUTHORS = rf"^{_SURNAME_FIRST}( (and|&) {_SURNAME_FIRST})+$"
+# As in "Alder A, Ash BC".
+_BARE_INITIALS = r"[^,;|]+ \p{Lu}{1,3}"
+_PUBMED_AUTHORS = rf"^{_BARE_INITIALS}(, {_BARE_INITIALS})+\.?$"
+# Each style, and what separates its names.
+_AUTHOR_STYLES = (
+    (_DOTTED_AUTHORS, rf"(\.)({_AND}|, )"),
+    (_BIBTEX_AUTHORS, f"(){_AND}"),
+    (_PUBMED_AUTHORS, "(), "),
+)
 
 # Likeliest first. The last three also occur in prose and in numbers.
 _SEPARATORS = (";", r";\s", r"\|", r"\n", ",", r",\s", r"\s")
@@ -49,8 +63,10 @@ def listed_names(cells: pa.ChunkedArray) -> pa.Array:
 
 def listed_authors(cells: pa.ChunkedArray) -> pa.Array:
     if not pa.types.is_list(cells.type) and has_any(cells, ","):
-        is_scopus = pc.match_substring_regex(cells, _SCOPUS_AUTHORS)
-        cells = pc.if_else(is_scopus, pc.replace_substring(cells, "., ", ".;"), cells)
+        for style, separator in _AUTHOR_STYLES:
+            if pc.any(is_styled := pc.match_substring_regex(cells, style)).as_py():
+                parted = pc.replace_substring_regex(cells, separator, r"\1;")
+                cells = pc.if_else(is_styled, parted, cells)
     return listed_names(cells)
 
 

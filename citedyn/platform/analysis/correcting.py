@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, TypeAlias
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.files import PathLike
+from citedyn.platform.analysis.grouping import column_mentions, own_text_columns
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.kinds import KINDS
 from citedyn.platform.groups.spellings import folded
-from citedyn.platform.groups.topics import is_topic_id
+from citedyn.platform.groups.thesaurus import without_topics
 from citedyn.progress import caveat
 
-Thesaurus = PathLike | Mapping[str, str | None]
+Thesaurus: TypeAlias = PathLike | Mapping[str, str | None] | pd.DataFrame
 
 
 def with_thesaurus(corpus: Corpus, given: Thesaurus) -> Corpus:
@@ -27,21 +30,29 @@ def with_thesaurus(corpus: Corpus, given: Thesaurus) -> Corpus:
 
 
 def as_thesaurus(given: Thesaurus) -> dict[str, str]:
-    from citedyn.loaders.thesaurus import checked_thesaurus, read_thesaurus
+    from citedyn.loaders.thesaurus import checked_thesaurus, pairs_in, read_thesaurus
 
-    if not isinstance(given, Mapping):
+    if not isinstance(given, Mapping | pd.Series | pd.DataFrame):
         return read_thesaurus(Path(given).expanduser())
-    rows = ((str(old).strip(), str(new or "").strip()) for old, new in given.items())
-    return checked_thesaurus((old, new, "The thesaurus") for old, new in rows)
+    pairs = pairs_in(given) if isinstance(given, pd.DataFrame) else given.items()
+    return checked_thesaurus((_text(old), _text(new), "The thesaurus") for old, new in pairs)
+
+
+def _text(cell: Any) -> str:
+    return "" if pd.isna(cell) else str(cell).strip()
 
 
 def unused_labels(corpus: Corpus) -> list[str]:
-    """The thesaurus's labels that are no topic's id, and no name or id of any other kind."""
-    labels = pa.array([old for old in corpus.thesaurus if not is_topic_id(old)], pa.string())
+    """The thesaurus's labels that are no topic's id, and no name or id of any other group."""
+    labels = pa.array(list(without_topics(corpus.thesaurus)), pa.string())
     for kind in KINDS.values():
         if len(labels):
             mentions = kind.find(corpus.texts(kind.columns))
             groups = Groups.of(mentions)
             known = folded(pa.concat_arrays([mentions.spelling, groups.ids, groups.names]))
+            labels = labels.filter(pc.invert(pc.is_in(folded(labels), known)))
+    for name in own_text_columns(corpus):
+        if len(labels):
+            known = folded(column_mentions(corpus, name).spelling)
             labels = labels.filter(pc.invert(pc.is_in(folded(labels), known)))
     return list(labels.to_pylist())

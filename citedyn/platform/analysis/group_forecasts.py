@@ -10,7 +10,13 @@ from scipy.sparse import csr_array
 
 from citedyn.errors import CitedynError, NotFoundError
 from citedyn.platform.analysis.forecasting import Outlook
-from citedyn.platform.analysis.grouping import groups_called, groups_of, kind_of, unnamed_topics
+from citedyn.platform.analysis.grouping import (
+    groups_called,
+    groups_of,
+    kind_of,
+    unnamed_topics,
+    with_new_topics,
+)
 from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.corpus import positions_of
 from citedyn.platform.forecast.futures import Futures
@@ -37,7 +43,9 @@ class Groupings:
 
     def __init__(self, outlook: Outlook, by: str) -> None:
         self.outlook, self.by, whole = outlook, by, outlook.selection.corpus
-        self.corpus = whole if outlook.is_latest else corpus_until(whole, outlook.task.cutoff)
+        self.corpus = whole
+        if not outlook.is_latest:
+            self.corpus = with_new_topics(corpus_until(whole, outlook.task.cutoff))
         self.kind, self.groups = kind_of(self.corpus, by), groups_of(self.corpus, by)
         if len(self.groups) == 0:
             raise CitedynError(

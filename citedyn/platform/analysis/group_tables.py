@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from citedyn.arguments import check_limit
 from citedyn.errors import CitedynError, NotFoundError
-from citedyn.platform.analysis.grouping import groups_called, groups_of, kind_of, topic_column
+from citedyn.platform.analysis.grouping import existing_groups, groups_called, kind_of, topic_column
 from citedyn.platform.analysis.queries.base import GroupWorks
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Coverage
 from citedyn.platform.groups.base import Groups
-from citedyn.platform.groups.kinds import KINDS, TOPIC
+from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.metadata import UNDATED
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.indicators import (
@@ -53,6 +54,7 @@ class Ranking(NamedTuple):
         """A mean is ranked among groups with enough publications, or single works would lead."""
         if sort not in SORTS:
             raise CitedynError(f"Cannot sort groups by {sort!r}. Choose from: {', '.join(SORTS)}.")
+        check_limit(limit)
         return cls(sort, least or (LEAST_FOR_INTERVAL if sort in MEANS else 1), limit)
 
 
@@ -62,7 +64,7 @@ def group_table(
     """Of the `listed` publications, which are still compared with all of the corpus."""
     kept = listed.copy()
     kept[corpus.locate(counting.exclude)] = False
-    groups = _existing(corpus, by).among(kept)
+    groups = existing_groups(corpus, by).among(kept)
     indicators = indicators_of(corpus, by, groups, counting)
     table = _named(groups, indicators)[groups.sizes >= ranking.least]
     order = list(dict.fromkeys([ranking.sort, "citations", "publications", "id"]))
@@ -142,17 +144,6 @@ def _career(found: GroupWorks, coverage: Coverage) -> pd.DataFrame:
         (index,) = h_index(np.zeros_like(so_far), so_far, 1)
         rows.append([year, (published == year).sum(), new.sum(), index])
     return pd.DataFrame(rows, columns=["year", "publications", "citations", "h_index"], dtype=int)
-
-
-def _existing(corpus: Corpus, by: str) -> Groups:
-    if len(groups := groups_of(corpus, by)):
-        return groups
-    kind = kind_of(corpus, by)
-    column = KINDS[kind].columns[0] if kind in KINDS else by
-    raise CitedynError(
-        f"No publication in {corpus.title} has any {column}. "
-        "Load it with such a column, or give another --by."
-    )
 
 
 def _citations(corpus: Corpus, counting: Counting) -> tuple[np.ndarray, np.ndarray]:

@@ -7,18 +7,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citedyn.errors import CitedynError
 from citedyn.platform.analysis.availability import require
-from citedyn.platform.analysis.schema import DERIVED
-from citedyn.platform.corpus import Corpus
-from citedyn.platform.groups.base import Groups
-from citedyn.platform.groups.kinds import KINDS, TOPIC, find_groups, find_mentions
-from citedyn.platform.groups.spellings import by_value, folded
-from citedyn.platform.groups.thesaurus import corrected
+from citedyn.platform.corpus import NAMING, Corpus
+from citedyn.platform.groups.base import Groups, Mentions
+from citedyn.platform.groups.kinds import KINDS, TOPIC, find_groups, find_mentions, unshadowed
+from citedyn.platform.groups.spellings import by_value, folded, separated
+from citedyn.platform.groups.thesaurus import corrected, without_topics
 from citedyn.platform.groups.topic_names import name_topics
 from citedyn.platform.groups.topics import as_topic_id, is_topic_id
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.measures.base import Measuring
 from citedyn.platform.stats.measures.structure import find_structure
+from citedyn.platform.texts import TEXTS
 from citedyn.progress import caveat
 
 _PLURALS = {f"{kind}s": kind for kind in (*KINDS, TOPIC)} | {"countries": "country"}
@@ -41,8 +42,44 @@ def groups_of(corpus: Corpus, by: str) -> Groups:
     if kind:
         return find_groups(corpus, kind)
     require(corpus, by)
-    mentions = by_value(corpus.column(by))
-    return Groups.of(mentions if by in DERIVED else corrected(mentions, corpus.thesaurus))
+    return Groups.of(_mentions(corpus, by))
+
+
+def existing_groups(corpus: Corpus, by: str) -> Groups:
+    if len(groups := groups_of(corpus, by)):
+        return groups
+    raise CitedynError(
+        f"No publication in {corpus.title} has any {unshadowed(kind_of(corpus, by) or by)}. "
+        "Load it with such a column, or give another --by."
+    )
+
+
+def is_regrouped(corpus: Corpus, by: str) -> bool:
+    """Whether a group can be called something else than the cells of its works say."""
+    if by in KINDS or kind_of(corpus, by):
+        return True
+    if not (corpus.thesaurus and by in own_text_columns(corpus)):
+        return False
+    labels = folded(pa.array(list(without_topics(corpus.thesaurus)), pa.string()))
+    return bool(pc.any(pc.is_in(folded(column_mentions(corpus, by).spelling), labels)).as_py())
+
+
+def column_mentions(corpus: Corpus, column: str) -> Mentions:
+    """A user's own `country` or `author` may name several, as `countries` and `authors` do."""
+    cells = corpus.column(column)
+    return by_value(separated(cells) if column in KINDS else cells)
+
+
+def own_text_columns(corpus: Corpus) -> list[str]:
+    """The columns that a thesaurus corrects, beside those that the kinds of group are found in."""
+    others = {*NAMING, "date", "doi", *(name for kind in KINDS.values() for name in kind.columns)}
+    texts = (f.name for f in corpus.metadata.schema if f.type in (pa.string(), TEXTS))
+    return [name for name in texts if name not in others]
+
+
+def with_new_topics(corpus: Corpus) -> Corpus:
+    """For a corpus at a cutoff, whose T3 is not the one that the user renamed."""
+    return replace(corpus, thesaurus=without_topics(corpus.thesaurus))
 
 
 def unnamed_topics(corpus: Corpus) -> Groups:
@@ -80,17 +117,26 @@ def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarra
     id_ = (kind == TOPIC and as_topic_id(text)) or text
     if len(found := _where(pc.equal(groups.ids, id_))) or not text:
         return groups, found
+    if not is_regrouped(corpus, by):  # a sign or a dash tells one value from another
+        return groups, _where(pc.equal(pc.utf8_lower(groups.ids), text.lower()))
     names, plain = folded(groups.names), folded(pa.array([text]))[0]
     found = _where(pc.equal(names, plain))
-    if len(found) or kind is None:
+    if len(found):
         return groups, found
     if kind == TOPIC:
         words = (pc.match_substring(names, word) for word in plain.as_py().split())
         return groups, np.flatnonzero(np.all([*map(np.asarray, words)], axis=0))
-    mentions = find_mentions(corpus, kind)
+    mentions = find_mentions(corpus, kind) if kind else _mentions(corpus, by)
     return groups, _where(
         pc.is_in(groups.ids, mentions.id.filter(pc.equal(folded(mentions.spelling), plain)))
     )
+
+
+def _mentions(corpus: Corpus, column: str) -> Mentions:
+    mentions = column_mentions(corpus, column)
+    if corpus.thesaurus and column in own_text_columns(corpus):
+        return corrected(mentions, corpus.thesaurus)
+    return mentions
 
 
 def _named_topics(corpus: Corpus) -> Groups:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from citedyn.platform.analysis.availability import require
-from citedyn.platform.analysis.grouping import in_groups_called, kind_of, topic_column
+from citedyn.platform.analysis.grouping import in_groups_called, is_regrouped, kind_of, topic_column
 from citedyn.platform.conditions import Condition, column_meets, matching
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.kinds import KINDS, TOPIC
@@ -16,6 +16,7 @@ from citedyn.platform.groups.kinds import KINDS, TOPIC
 def meeting(corpus: Corpus, conditions: Sequence[Condition]) -> np.ndarray:
     """(N,) a work meets `author=X` if it names X, or if its author has that id or name."""
     kinds = cache(lambda name: kind_of(corpus, name))
+    regrouped = cache(lambda name: is_regrouped(corpus, name))
 
     @cache
     def column(name: str) -> pa.Array:
@@ -30,7 +31,7 @@ def meeting(corpus: Corpus, conditions: Sequence[Condition]) -> np.ndarray:
         if operator == "!=":
             return ~meets(condition._replace(operator="="))
         met = column_meets(column(name), condition)
-        if kinds(name) and operator == "=" and value is not None:
+        if operator == "=" and value is not None and regrouped(name):
             return np.asarray(met | in_groups_called(corpus, name, value))
         return met
 

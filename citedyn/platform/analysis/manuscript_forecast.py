@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.cutoffs import begun_as_judged_in, respelt_until
 from citedyn.platform.analysis.forecasting import check_level
-from citedyn.platform.analysis.grouping import groups_of
+from citedyn.platform.analysis.grouping import groups_of, with_new_topics
 from citedyn.platform.analysis.manuscript_record import manuscript_record
 from citedyn.platform.analysis.manuscripts import match_manuscript
 from citedyn.platform.analysis.queries.arrays import ArrayQueries
@@ -40,7 +40,7 @@ def forecast_manuscript(
     selection = Selection.of(corpus)
     cutoff = checked_cutoff(selection.network, until)
     task = Task.of(begun_as_judged_in(selection, cutoff).network, until, years, seed)
-    known = corpus if until is None else respelt_until(corpus, until)
+    known = corpus if until is None else with_new_topics(respelt_until(corpus, until))
     index = CitationIndex.of(known)
     matched = match_manuscript(ArrayQueries(known), index, path, until)
     references = np.unique(matched.references)

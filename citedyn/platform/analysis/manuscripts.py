@@ -48,7 +48,7 @@ def match_manuscript(
         {"place": e.place, "text": e.text, "id": None if work is None else index.ids[work].as_py()}
         for e, work in zip(entries, works, strict=False)
     ]
-    _say_what_is_unmatched(rows, path, queries.name)
+    _say_what_is_unmatched(rows, path, queries.name + f" up to {until}" * (until is not None))
     return Matched([work for work in works[: len(entries)] if work is not None], own, rows)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from citedyn.arguments import check_limit
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.prepared import prepared
 from citedyn.platform.analysis.queries.base import Queries
@@ -35,8 +36,7 @@ class Suggester:
     limit: int
 
     def __post_init__(self) -> None:
-        if self.limit < 1:
-            raise CitedynError(f"Cannot list {self.limit} works. Give a --limit of 1 or more.")
+        check_limit(self.limit)
         whole = prepared(self.queries)
         if self.until is not None:
             if self.until < (first := int(whole.index.years[0])):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis import trends
-from citedyn.platform.analysis.grouping import groups_of, kind_of
+from citedyn.platform.analysis.grouping import existing_groups, groups_of, kind_of
 from citedyn.platform.analysis.listing import meeting
 from citedyn.platform.analysis.trends import FADING, RISING, Window
 from citedyn.platform.conditions import Condition
@@ -30,7 +30,9 @@ class Narrowed(NamedTuple):
     @classmethod
     def of(cls, corpus: Corpus, by: str, conditions: Sequence[Condition]) -> Self:
         """A condition on the groups themselves only picks rows: alone, a group has every share."""
-        groups = groups_of(corpus, by)
+        groups = (
+            groups_of(corpus, by) if _kind(corpus, by) == TOPIC else existing_groups(corpus, by)
+        )
         own = [c for c in conditions if _kind(corpus, c.column) == _kind(corpus, by)]
         counted = meeting(corpus, [c for c in conditions if c not in own])
         return cls(groups, counted, groups.among(counted & meeting(corpus, own)).sizes > 0)

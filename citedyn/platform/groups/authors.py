@@ -12,18 +12,23 @@ from citedyn.platform.groups.linking import link
 from citedyn.platform.groups.namesakes import UNKNOWN, Names, compare_names, first_places, numbered
 from citedyn.platform.groups.personal_names import read_names
 from citedyn.platform.groups.spellings import folded, listed
+from citedyn.progress import caveat
 
 COLUMNS = ("authors", "author_ids", "institutions")
 
 _NOBODY = r"(?i)^\W*(anon(ymous)?|unknown( author)?|et\.? al|(and )?others|no authors?\b.*|n/a)\W*$"
 # "Lee, A. B.", "Lee AB" and "A. B. de Lee".
 _ONLY_INITIALS = r",\P{Ll}*$|^[^,]* (\p{Lu}[. -]*){1,4}$|^(\p{Lu}{1,3}[. -]+)+(\p{Ll}+ )*\S+$"
+# "Ann Lee and Bo Wu" and "Ann Lee, Bo Wu", which may also be one body and one person.
+_MAYBE_SEVERAL = r"\S \S.*(,| and| &) \S+ \S"
+_MOST_SUSPECT = 0.25  # of the names; a judgement, well above the share of double surnames
 
 
 def find_authors(columns: Mapping[str, pa.Array]) -> Mentions:
     """`columns` has those of COLUMNS that the corpus has, with the earliest publications first."""
     mentions = listed(columns["authors"], columns.get("author_ids"))
     spelling, spellings = encoded(mentions.spelling)
+    _say_if_unseparated(mentions.publication, spellings)
     is_nobody = np.asarray(pc.match_substring_regex(spellings, _NOBODY))[spelling]
     if (is_nobody := is_nobody & np.asarray(mentions.id.is_null())).any():
         texts = (texts.filter(~is_nobody) for texts in (mentions.spelling, mentions.id))
@@ -45,6 +50,16 @@ def find_authors(columns: Mapping[str, pa.Array]) -> Mentions:
         ids = pa.concat_arrays([ids, _new_ids(spellings, earliest, ids)])
     name = spellings.take(_fullest(author, spelling, spellings)[author])
     return mentions._replace(id=ids.take(author), name=name)
+
+
+def _say_if_unseparated(publication: np.ndarray, spellings: pa.Array) -> None:
+    if np.diff(publication).all():
+        suspect = spellings.filter(pc.match_substring_regex(spellings, _MAYBE_SEVERAL))
+        if len(suspect) > _MOST_SUSPECT * len(spellings):
+            caveat(
+                f"Every publication has one author, such as {suspect[0].as_py()!r}. If that is "
+                "several people, put semicolons between them and load again."
+            )
 
 
 def _clues(

@@ -54,6 +54,11 @@ NODES = {
 }
 
 
+def unshadowed(kind: str) -> str:
+    """The `by` that means this kind even where a user's own column has the kind's name."""
+    return KINDS[kind].columns[0] if kind in KINDS else kind
+
+
 def find_mentions(corpus: Corpus, kind: str) -> Mentions:
     """Of one of KINDS, with the corpus's thesaurus applied."""
     return corrected(KINDS[kind].find(corpus.texts(KINDS[kind].columns)), corpus.thesaurus)

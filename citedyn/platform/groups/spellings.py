@@ -46,6 +46,11 @@ def by_value(values: pa.Array) -> Mentions:
     return mentions._replace(id=mentions.spelling)
 
 
+def separated(cells: pa.Array) -> pa.Array:
+    """Text as lists of what lies between its semicolons or bars, as a load reads names."""
+    return pc.split_pattern_regex(cells, "[;|]") if pa.types.is_string(cells.type) else cells
+
+
 def by_id_or_name(names: pa.Array, ids: pa.Array | None = None) -> Mentions:
     """A mention without an id takes the one id that its name has elsewhere, if there is only one.
 

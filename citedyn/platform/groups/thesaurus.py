@@ -8,8 +8,14 @@ import pyarrow.compute as pc
 
 from citedyn.platform.groups.base import Groups, Mentions, encoded
 from citedyn.platform.groups.spellings import folded
+from citedyn.platform.groups.topics import is_topic_id
 
 _NONE = -1
+
+
+def without_topics(thesaurus: Mapping[str, str]) -> dict[str, str]:
+    """A label such as T3 renames that topic, and no keyword or value that is written alike."""
+    return {label: new for label, new in thesaurus.items() if not is_topic_id(label)}
 
 
 def corrected(mentions: Mentions, thesaurus: Mapping[str, str]) -> Mentions:
@@ -18,6 +24,7 @@ def corrected(mentions: Mentions, thesaurus: Mapping[str, str]) -> Mentions:
     A label is one spelling, or the name or id of a whole group. It joins the groups that have its
     replacement for their id, name or spelling, and those become one.
     """
+    thesaurus = without_topics(thesaurus)
     if not (thesaurus and len(mentions.publication)):
         return mentions
     (group, ids), names = encoded(mentions.id), Groups.of(mentions).names

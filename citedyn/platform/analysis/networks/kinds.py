@@ -18,6 +18,7 @@ from citedyn.platform.analysis.networks.teams import team_network
 from citedyn.platform.analysis.networks.works import citation_network, pair_network
 from citedyn.platform.conditions import Where, parse_conditions
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.groups.kinds import find_groups
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -41,7 +42,8 @@ def network_of(corpus: Corpus, network: str, where: Where, choices: Choices) -> 
     if name in _OF_WORKS:
         return _OF_WORKS[name](corpus, listed, choices)
     by = _OF_GROUPS.get(name, name)
-    groups = groups_of(corpus, by)
+    # Co-authors are those of `authors`, whatever a user's own column `author` may hold.
+    groups = find_groups(corpus, by) if name == "coauthorship" else groups_of(corpus, by)
     if not len(groups):
         raise CitedynError(
             f"No publication of {corpus.title} names any {by}. Load files that have them, or "

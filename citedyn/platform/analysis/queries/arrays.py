@@ -27,7 +27,7 @@ from citedyn.platform.analysis.schema import DEGREES, DERIVED
 from citedyn.platform.conditions import Condition
 from citedyn.platform.corpus import NAMING, Corpus, positions_of
 from citedyn.platform.frames import to_pandas
-from citedyn.platform.groups.kinds import NODES
+from citedyn.platform.groups.kinds import NODES, unshadowed
 from citedyn.platform.metadata import UNDATED
 from citedyn.platform.network import adjacency
 from citedyn.platform.outside import with_outside
@@ -185,7 +185,8 @@ class ArrayQueries(Queries):
         return source_graph.source_counts(self.corpus)
 
     def kind_called(self, text: str) -> str | None:
-        return next((k for k in NODES if len(groups_called(self.corpus, k, text)[1])), None)
+        found = (k for k in NODES if len(groups_called(self.corpus, unshadowed(k), text)[1]))
+        return next(found, None)
 
     def structure(self) -> Structure:
         return find_structure(self.corpus)
