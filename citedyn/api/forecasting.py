@@ -69,7 +69,9 @@ def forecast(
                 "--exclude and --model."
             )
         frame = forecast_manuscript(whole, Path(manuscript), years, until, level, seed)
-        return frame if out is None else streamed(iter([pa.table(dict(frame))]), out)
+        result = frame if out is None else streamed(iter([pa.table(dict(frame))]), out)
+        result.attrs = frame.attrs
+        return result
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
     rows = outlook.choose([] if by else ids, published, listed_in(whole, where), model)
     if by:

@@ -103,3 +103,14 @@ def test_what_cannot_be_listed_is_refused():
             listing(corpus, limit=-1)
     with pytest.raises(CitedynError, match="1 or more"):
         citedyn.prospects(corpus, years=1, by="venue", limit=0)
+
+
+def test_impact_and_timeliness_have_the_venues_of_groups():
+    works = pd.DataFrame({"id": range(60), "year": [2000 + n // 6 for n in range(60)]})
+    works["venue"] = ["Moss", "MOSS", "Moss", "Fern", "Fern", "Fern"] * 10
+    pairs = pd.DataFrame({"citing": range(6, 60), "cited": range(54)})
+    venue_ids = dict(enumerate([None, None, None, "1", "1", "2"] * 10))
+    corpus = citedyn.read(works, pairs).assign(venue_id=venue_ids)
+    expected = {"Moss", "Fern [1]", "Fern [2]"}
+    assert set(citedyn.impact_factor(corpus)["venue"]) == expected
+    assert set(citedyn.timeliness(corpus, ["moss", "Fern"], by="venue")["venue"]) == expected

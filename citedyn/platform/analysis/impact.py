@@ -59,18 +59,9 @@ def venue_impact(past: Selection, venues: list[str], level: float, limit: int) -
 
     network = past.network
     group_labels(past, "venue", network.size_by(network.last_year - IMPACT_HISTORY), required=True)
-    task, corpus = (
-        Outlook(past, network.last_year, 1).task,
-        corpus_until(past.corpus, network.last_year),
-    )
-    groups = groups_of(corpus, "venue")
-    names = pd.Series(groups.names.take(groups.group), index=groups.publication)
-    labels = names.reindex(past.positions).reset_index(drop=True)
-    meant = [
-        groups.names.take(groups_called(corpus, "venue", v)[1]).to_pylist() or [v] for v in venues
-    ]
+    task, (labels, meant) = Outlook(past, network.last_year, 1).task, _venues(past, venues)
     found, _ = impact_factors(task, labels, level)
-    found = _chosen(found, "venue", [*chain(*meant)], f"in the five years up to {task.cutoff}")
+    found = _chosen(found, "venue", meant, f"in the five years up to {task.cutoff}")
     return with_notes(found if venues else found[:limit], [], impact_record(task, labels, level))
 
 
@@ -78,6 +69,8 @@ def group_timeliness(past: Selection, by: str, groups: list[str], least: int) ->
     """Named groups come year by year. Otherwise the most timely years come first."""
     require(past.corpus, by)
     network, labels = past.network, group_labels(past, by, 0, required=True)
+    if by == "venue":
+        labels, groups = _venues(past, groups)
     found = timeliness_in_corpus(network, labels).rename(columns={"group": by})
     if groups:
         found = _chosen(found, by, groups, f"up to {network.last_year - 2}")
@@ -114,6 +107,17 @@ def group_labels(past: Selection, name: str, start: int, required: bool = False)
     if required and missing:
         caveat(f"Leaving out {missing:,} publications without a {name}.")
     return labels
+
+
+def _venues(past: Selection, called: list[str]) -> tuple[pd.Series, list[str]]:
+    """The venue of each row, and those that are `called` so. Namesakes are told apart by id."""
+    corpus = corpus_until(past.corpus, past.network.last_year)
+    groups = groups_of(corpus, "venue")
+    names, ids = groups.names.to_pandas(), groups.ids.to_pandas()
+    names = names.mask(names.duplicated(keep=False), names + " [" + ids + "]").to_numpy()
+    labels = pd.Series(names[groups.group], index=groups.publication)
+    meant = (list(names[groups_called(corpus, "venue", text)[1]]) or [text] for text in called)
+    return labels.reindex(past.positions).reset_index(drop=True), [*chain(*meant)]
 
 
 def _chosen(frame: pd.DataFrame, column: str, wanted: list[str], when: str) -> pd.DataFrame:
