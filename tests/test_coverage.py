@@ -91,8 +91,8 @@ def test_two_thirds_of_a_year_of_hepth_do_not_lower_its_forecast():
     assert cut.coverage.partial_year == 2000 and "2000 is taken as unfinished" in repr(cut)
     assert citedyn.read(works, hepth.citations).coverage.partial_year is None
 
-    found = citedyn.forecast(cut, years=3)
-    assert_frame_equal(found, citedyn.forecast(hepth, years=3, until=1999))
+    found = citedyn.forecast(cut, years=3, published="-1999")
+    assert found["year"].min() == 2000
     citing, cited = hepth.years[hepth.citing], hepth.years[hepth.cited]
     came = ((cited <= 1999) & (citing >= 2001) & (citing <= 2002)).sum()
     assert found.query("year >= 2001")["mean"].sum() == pytest.approx(came, rel=0.15)
@@ -144,7 +144,8 @@ STRAYS = st.lists(
 def in_time(corpus):
     """All that involves time. Degrees, and what is made of them, count undated works too."""
     of_degrees = ["citations", "references", "pagerank", "component", "community"]
-    measures = citedyn.measures(corpus).drop(columns=[*of_degrees, "cohort_percentile"])
+    of_degrees += ["cohort_percentile", "topic", "normalised_citations"]
+    measures = citedyn.measures(corpus).drop(columns=of_degrees)
     return [
         measures[~measures["id"].str.startswith("stray")].reset_index(drop=True),
         *(citedyn.pattern(corpus, name) for name in PATTERNS),

@@ -1,4 +1,3 @@
-// The user's constraints on a $label.
+// The labels that the database has constraints on.
 SHOW CONSTRAINTS YIELD name, labelsOrTypes
-WHERE labelsOrTypes[0] = $label
-RETURN name
+RETURN labelsOrTypes[0] AS label, name

@@ -93,10 +93,14 @@ def index_outside_works(corpus: StoredCorpus) -> None:
     corpus.await_index(f"citedyn_{corpus.outside.label}_id")
 
 
+def labels_in_use(store: Store) -> set[str]:
+    return {row["label"] for row in store.rows(cypher("store/labels"))}
+
+
 def _parts(corpus: StoredCorpus) -> list[StoredCorpus]:
     """One for each label of the corpus's own that any node has."""
     parts = [corpus, corpus.outside, *(corpus.of_kind(node.label) for node in NODES.values())]
-    known = {row["label"] for row in corpus.store.rows(cypher("store/labels"))}
+    known = labels_in_use(corpus.store)
     return [part for part in parts if part.label in known]
 
 

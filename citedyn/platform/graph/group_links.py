@@ -30,7 +30,8 @@ def update_links(
         ends = pair(place_of(publication), kept[rows][group])
         return np.array([ends, row["links"], row["positions"]], np.int64)
 
-    held, links, held_positions = np.hstack(list(in_pages(page, len(kept), "Reading groups")))
+    pages = in_pages(page, len(kept), "Reading groups") if len(kept) else ()
+    held, links, held_positions = np.hstack([np.empty((3, 0), np.int64), *pages])
     wanted, positions = pair(groups.publication, groups.group), groups.positions * node.leads
     match = pc.index_in(pa.array(wanted), pa.array(held)).fill_null(-1).to_numpy()
     is_there = np.append(held_positions, -1)[match] == positions

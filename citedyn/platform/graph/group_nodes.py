@@ -3,17 +3,22 @@
 A group that stays keeps its node, and so whatever a user has set on it.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citedyn.cypher import cypher
 from citedyn.platform.analysis.group_tables import measured_groups
 from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.schema import COLUMNS, NODE_METHODS, VERSIONS
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.graph.catalog import labels_in_use
 from citedyn.platform.graph.freshness import Pulled
 from citedyn.platform.graph.group_links import update_links
-from citedyn.platform.graph.pull import in_pages
+from citedyn.platform.graph.outside_works import NO_NODES
+from citedyn.platform.graph.pull import in_pages, pull_nodes
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.writeback import as_parameter, write_properties
 from citedyn.platform.groups.base import Groups
@@ -30,13 +35,17 @@ def publish_group_nodes(stored: StoredCorpus, pulled: Pulled) -> None:
     corpus, results = pulled.corpus, pulled.results
     measures = results.current("normalised")
     kinds = [kind for kind in NODES if kind != TOPIC or results.current("topics")]
-    kinds = [kind for kind in kinds if _is_unconstrained(stored, NODES[kind].label)]
+    constrained = dict(map(tuple, stored.store.rows(cypher("groups/constraints"))))
+    kinds = [kind for kind in kinds if _is_free(stored, NODES[kind].label, constrained)]
     with results.writing([_result(corpus, NODE_METHODS[kind], measures) for kind in kinds]):
+        in_use = labels_in_use(stored.store)
         for kind in kinds:
-            node = NODES[kind]
+            node, nodes = NODES[kind], stored.of_kind(NODES[kind].label)
             groups = groups_of(corpus, kind) if kind == TOPIC else find_groups(corpus, kind)
-            values = _values(corpus, kind, groups, measures)
-            _update(stored.of_kind(node.label), node, groups, values, pulled.keys.nodes)
+            old = pull_nodes(nodes) if nodes.label in in_use else NO_NODES
+            if len(groups) or len(old):
+                values = _values(corpus, kind, groups, measures)
+                _update(nodes, node, groups, values, old, pulled.keys.nodes)
 
 
 def _result(corpus: Corpus, method: str, measures: Result | None) -> Result:
@@ -45,13 +54,11 @@ def _result(corpus: Corpus, method: str, measures: Result | None) -> Result:
     return Result(method, provenance, [], measures.excluded if measures else [])
 
 
-def _is_unconstrained(stored: StoredCorpus, label: str) -> bool:
+def _is_free(stored: StoredCorpus, label: str, constraints: Mapping[str, str]) -> bool:
     """A user's own authors may have to have distinct names, for example, and ours do not."""
-    if names := [row["name"] for row in stored.rows("groups/constraints", label=label)]:
-        caveat(
-            f"{stored.name} gets no {label} nodes, as this database constrains those: {names[0]}."
-        )
-    return not names
+    if name := constraints.get(label):
+        caveat(f"{stored.name} gets no {label} nodes, as this database constrains those: {name}.")
+    return not name
 
 
 def _values(
@@ -73,9 +80,9 @@ def _update(
     node: Node,
     groups: Groups,
     values: dict[str, pa.Array],
+    old_nodes: np.ndarray,
     publications: np.ndarray,
 ) -> None:
-    old_nodes = np.array(stored.rows("store/pull_nodes")[0]["nodes"], dtype=np.int64)
     old = _read(stored, old_nodes, ["id", *values])
     was = pc.index_in(groups.ids, pa.array(map(str, old["id"]), pa.string()))
     was = was.fill_null(-1).to_numpy()
@@ -98,7 +105,7 @@ def _read(stored: StoredCorpus, nodes: np.ndarray, names: list[str]) -> dict[str
     def page(rows: slice) -> list[list[object]]:
         return list(stored.rows("store/read_properties", nodes=nodes[rows], names=names)[0][0])
 
-    pages = list(in_pages(page, len(nodes), "Reading groups"))
+    pages = list(in_pages(page, len(nodes), "Reading groups")) if len(nodes) else []
     return {
         name: np.fromiter((value for part in pages for value in part[at]), object, len(nodes))
         for at, name in enumerate(names)

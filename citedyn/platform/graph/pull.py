@@ -29,8 +29,12 @@ class Keys(NamedTuple):
     ordinals: np.ndarray
 
 
+def pull_nodes(stored: StoredCorpus) -> np.ndarray:
+    return np.array(stored.rows("store/pull_nodes")[0]["nodes"], dtype=np.int64)
+
+
 def pull_keys(stored: StoredCorpus) -> Keys:
-    nodes = np.array(stored.rows("store/pull_nodes")[0]["nodes"], dtype=np.int64)
+    nodes = pull_nodes(stored)
 
     def page(rows: slice) -> pa.Table:
         (row,) = stored.rows("store/pull_keys", nodes=nodes[rows], undated=UNDATED)
