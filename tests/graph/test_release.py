@@ -52,6 +52,7 @@ def store_with(release, files):
     works, links = map(pd.read_csv, files)
     works.loc[len(works)] = ["alone", 2000, "Neither cites nor is cited"]
     links.loc[len(links)] = ["p00199", "late"]
+    works["authors"] = "Lee, Ann; Zhu, Bo"
     works.to_csv(release / "works.csv", index=False)
     links.to_csv(release / "links.csv", index=False)
     works.loc[works["id"] == "p00050", "year"] = 2020  # a slip, which 0.1 took for the last year
@@ -101,6 +102,8 @@ def test_a_store_a_dump_and_models_of_the_release(release, fresh_server, tables)
     assert "beauty" not in citedyn.export("old")
     citedyn.stats("old")
     assert {"beauty", "disruption", "awakening_year"} <= set(citedyn.export("old"))
+    written = "MATCH (a:Author {corpus: 'old'})-[:WROTE]->() RETURN a.name AS name, count(*) AS n"
+    assert dict(citedyn.query(written).to_numpy()) == {"Lee, Ann": 201, "Zhu, Bo": 201}
 
 
 @needs_data
