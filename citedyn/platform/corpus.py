@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import json
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +21,7 @@ from citedyn.platform.metadata import UNDATED, Metadata
 from citedyn.platform.outside import NO_OUTSIDE, Outside
 from citedyn.platform.provenance import digest
 from citedyn.platform.results import Results
-from citedyn.platform.texts import column_digests, text_fingerprint
+from citedyn.platform.texts import column_digests, text_fingerprint, with_digests
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -152,13 +151,17 @@ class Corpus:
 
     def column_fingerprint(self, *names: str) -> str:
         """For a result that rests on these columns too, and so on the thesaurus."""
-        if not names:
-            return self.fingerprint
-        known = self.remembered("digests", dict[str, str])
+        known = self.digests
         if unknown := [name for name in names if name not in known]:
             known |= column_digests(self.metadata.texts(unknown, np.flatnonzero(self._counts)))
-        corrections = json.dumps(sorted(self.thesaurus.items()))
-        return digest(self.fingerprint, corrections, *(known[name] for name in names))
+            if self.results.remember_digests:
+                self.results.remember_digests()
+        return with_digests(self.fingerprint, self.thesaurus, [known[name] for name in names])
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """Of the columns that have been asked for."""
+        return {}
 
     def remembered(self, name: str, find: Callable[[], Found]) -> Found:
         """What follows from this corpus alone, and is worked out once."""

@@ -1,6 +1,6 @@
 """What has been computed from a corpus. A stored corpus keeps the same things in its store."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -47,11 +47,13 @@ class Results:
 
     values: the published properties that are held here, and not among the corpus's metadata.
     on_demand: whether a missing result is computed when it is needed, rather than asked for.
+    remember_digests: called when the corpus has new ones, so that a later command need not read.
     """
 
     on_demand = True
     in_memory = True
     checkpoints: Path | None = None
+    remember_digests: Callable[[], None] | None = None
 
     def __init__(self, published: Iterable[Result] = ()) -> None:
         self.published = {result.key: result for result in published}

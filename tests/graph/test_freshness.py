@@ -8,7 +8,7 @@ from neo4j.exceptions import Neo4jError
 import citedyn
 from citedyn import CitedynError
 from citedyn.platform.analysis.schema import DEGREES, DERIVED
-from citedyn.platform.graph import catalog, queries
+from citedyn.platform.graph import catalog, freshness, queries
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.views.explorer.app import create_app
 from tests.graph.faults import after_query
@@ -197,6 +197,13 @@ def test_readers_take_no_lock_and_commit_nothing(corpus, monkeypatch):
     citedyn.measures(corpus)
     citedyn.main_path(corpus)
     assert find_corpus(corpus).mark == mark
+
+
+def test_a_saved_forecast_is_shown_without_reading_the_corpus(corpus, monkeypatch):
+    by_driver(ONE + "SET p.note = 3", corpus)
+    citedyn.forecast(corpus, years=2)
+    monkeypatch.delattr(freshness, "pull")
+    assert len(citedyn.saved_forecast(corpus, WORK)) == 2
 
 
 def test_a_corpus_whose_publications_were_all_deleted_spoils_no_listing(spare):

@@ -5,9 +5,8 @@ beside the store's mark, and holds until any transaction is committed.
 """
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -35,7 +34,7 @@ _MOST_ATTEMPTS = 4
 
 @dataclass(frozen=True)
 class Check:
-    """results: as the `Corpus` node lists them. columns: the fingerprints that were asked for."""
+    """results: as the `Corpus` node lists them. columns: the digests that were asked for."""
 
     mark: str
     fingerprint: str
@@ -45,13 +44,6 @@ class Check:
     coverage: Coverage
     results: str
     columns: dict[str, str] = field(default_factory=dict)
-
-    def fingerprint_with(self, corpus: Callable[[], Corpus], *columns: str) -> str:
-        """The corpus is only asked the first time."""
-        key = ",".join(columns)
-        if columns and key not in self.columns:
-            self.columns[key] = corpus().column_fingerprint(*columns)
-        return self.columns[key] if columns else self.fingerprint
 
     def facts(self) -> dict[str, Any]:
         """As properties of the `Corpus` node."""
@@ -87,11 +79,12 @@ def pull(stored: StoredCorpus) -> Pulled:
     else:
         listed = earlier.results if earlier else encode_results(upgrade.adopt(stored, corpus))
     sizes = len(corpus), len(corpus.citing), len(corpus.outside)
-    check = Check(stored.mark, corpus.fingerprint, *sizes, corpus.coverage, listed)
     if earlier and earlier.mark == stored.mark:
-        check = replace(check, columns=earlier.columns)
-    results.judge(decode_results(listed), partial(check.fingerprint_with, lambda: corpus))
+        corpus.digests.update(earlier.columns)
+    check = Check(stored.mark, corpus.fingerprint, *sizes, corpus.coverage, listed, corpus.digests)
+    results.judge(decode_results(listed), corpus.column_fingerprint)
     remember(stored, check)
+    results.remember_digests = partial(remember, stored, check)
     return Pulled(corpus, keys, results, check)
 
 
@@ -155,7 +148,7 @@ def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:
         report=stored.report,
         stated=stated,
         read_in=stored.read_in,
-        thesaurus=json.loads(stored.record.get("thesaurus", "{}")),
+        thesaurus=stored.thesaurus,
         results=results,
     )
     return corpus, keys, results

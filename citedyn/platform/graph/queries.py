@@ -35,6 +35,7 @@ from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import STANDARD
 from citedyn.platform.stats.measures.base import Structure
 from citedyn.platform.stats.source_graph import HUBS, surest_origin
+from citedyn.platform.texts import with_digests
 from citedyn.progress import progress
 
 _SEARCH_POOL = 500
@@ -89,11 +90,12 @@ class CypherQueries(Queries):
         return results
 
     def fingerprint(self, *columns: str) -> str:
-        known = len(self.check.columns)
-        found = self.check.fingerprint_with(lambda: self.corpus, *columns)
-        if len(self.check.columns) > known:
-            freshness.remember(self.stored, self.check)
-        return found
+        known = self.check.columns
+        if any(name not in known for name in columns):
+            self.corpus.column_fingerprint(*columns)
+            known |= self.corpus.digests
+        digests = [known[name] for name in columns]
+        return with_digests(self.check.fingerprint, self.stored.thesaurus, digests)
 
     def known(self, ids: list[str]) -> list[str]:
         return [row["id"] for row in self.stored.rows("locate", ids=ids)] if ids else []

@@ -54,6 +54,10 @@ class StoredCorpus:
         return dict(json.loads(self.record["report"]))
 
     @property
+    def thesaurus(self) -> dict[str, str]:
+        return dict(json.loads(self.record.get("thesaurus", "{}")))
+
+    @property
     def stated(self) -> Stated:
         return Stated(*map(self.record.get, Stated._fields))
 
