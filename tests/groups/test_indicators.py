@@ -135,6 +135,8 @@ def test_the_h_index_follows_its_definition(works):
 
 @given(st.lists(st.sets(st.sampled_from("abcdef")), min_size=1, max_size=8), st.integers(1, 9))
 def test_self_citations_follow_their_definition(teams, at_once):
+    # With these, `a` and `b` have the same bit in the filter.
+    teams = [{"a"}, {f"a{number}" for number in range(63)}, {"b"}, *teams]
     groups = Groups.of(by_value(pa.array(map(sorted, teams), pa.list_(pa.string()))))
     citing, cited = np.indices((len(teams),) * 2).reshape(2, -1)
     with pytest.MonkeyPatch.context() as patch:

@@ -9,10 +9,17 @@ _AT_ONCE = 1 << 22  # authorships looked up together
 
 
 def shares_a_group(groups: Groups, size: int, citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
-    """(E,) whether both ends of a link among `size` publications are in one group.
+    """(E,) whether both ends of a link among `size` publications are in one group."""
+    # Each group sets one of 64 bits, and teams without a bit in common need no closer look.
+    bits = np.zeros(size, dtype=np.int64)
+    np.bitwise_or.at(bits, groups.publication, 1 << (groups.group.astype(np.int64) % 64))
+    shared = (bits[citing] & bits[cited]) != 0
+    shared[shared] = _looked_up(groups, size, citing[shared], cited[shared])
+    return np.asarray(shared)
 
-    Only the smaller team is gone through, so a paper with thousands of authors costs little.
-    """
+
+def _looked_up(groups: Groups, size: int, citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
+    """Only the smaller team is gone through, so a paper with thousands of authors costs little."""
     teams = np.bincount(groups.publication, minlength=size)
     starts, known = np.cumsum(teams) - teams, np.sort(pair(groups.publication, groups.group))
     is_smaller = teams[citing] <= teams[cited]
