@@ -39,7 +39,7 @@ from citedyn.platform.texts import with_digests
 from citedyn.progress import progress
 
 _SEARCH_POOL = 500
-# The index is approximate; asking it for more than is kept brings recall above 99%.
+# The index is approximate; asking it for more than is kept brings recall to about 99%.
 _VECTOR_POOL = 600
 _SOURCE_COUNTS = {
     "sources_per_paper": "source_counts",
