@@ -45,8 +45,7 @@ def read_covariates(selection: Selection, until: int | None) -> Covariates:
 def _authors(corpus: Corpus) -> _Pairs:
     authors = find_groups(corpus, AUTHOR)
     publication = authors.publication
-    place = np.arange(len(publication)) - np.searchsorted(publication, publication)
-    kept = (place < _MOST_AUTHORS - 1) | (np.diff(publication, append=-1) != 0)
+    kept = (authors.positions < _MOST_AUTHORS) | (np.diff(publication, append=-1) != 0)
     return publication[kept], authors.group[kept]
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.platform.groups.base import Mentions, encoded
-from citedyn.platform.groups.evidence import Clues, places_in_runs
+from citedyn.platform.groups.base import Mentions, encoded, places_in_runs
+from citedyn.platform.groups.evidence import Clues
 from citedyn.platform.groups.linking import link
 from citedyn.platform.groups.namesakes import UNKNOWN, Names, compare_names, first_places, numbered
 from citedyn.platform.groups.personal_names import read_names

@@ -61,8 +61,7 @@ class Groups:
     @property
     def positions(self) -> np.ndarray:
         """(M,) each membership's place in its publication's list, from 1."""
-        starts = np.searchsorted(self.publication, self.publication)
-        return np.asarray(np.arange(len(starts)) - starts + 1)
+        return places_in_runs(self.publication) + 1
 
     def among(self, kept: np.ndarray) -> Self:
         """With only the publications of an (N,) mask. Groups keep their numbers."""
@@ -84,3 +83,9 @@ def commonest(group: np.ndarray, value: np.ndarray) -> np.ndarray:
     pairs, counts = np.unique(pair(group, value), return_counts=True)
     ranked = pairs[np.lexsort((-counts, pairs >> 32))]
     return ranked[np.diff(ranked >> 32, prepend=-1) != 0].astype(np.int32)
+
+
+def places_in_runs(values: np.ndarray) -> np.ndarray:
+    """For sorted values, how many equal ones come before each."""
+    places = np.arange(len(values))
+    return places - np.maximum.accumulate(np.where(np.diff(values, prepend=-1), places, 0))

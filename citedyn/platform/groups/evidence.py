@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from citedyn.platform.groups.base import places_in_runs
 from citedyn.platform.groups.namesakes import first_places, numbered
 
 # Of each kind, for one publication. It keeps the work for a large team in proportion to its size.
@@ -63,9 +64,3 @@ def shared_clues(
         keys += len(key)
     mention, key, chance = map(np.concatenate, zip(*found, strict=True))
     return mention, key, chance
-
-
-def places_in_runs(values: np.ndarray) -> np.ndarray:
-    """For sorted values, how many equal ones come before each."""
-    places = np.arange(len(values))
-    return places - np.maximum.accumulate(np.where(np.diff(values, prepend=-1), places, 0))

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.groups.base import Groups
+from citedyn.platform.groups.base import Groups, places_in_runs
 from citedyn.platform.stats.measures.normalised import Standing
 
 MEANS = ("normalised_citations", "top10_share")
@@ -29,8 +29,7 @@ def h_index(group: np.ndarray, citations: np.ndarray, groups: int) -> np.ndarray
     # One sort puts each group's works together, the most cited first.
     ranked = np.sort((group[cited].astype(np.int64) + 1 << 32) - citations[cited])
     group = ranked >> 32
-    sizes = np.bincount(group, minlength=groups)
-    rank = np.arange(1, len(ranked) + 1) - (np.cumsum(sizes) - sizes)[group]
+    rank = places_in_runs(group) + 1
     return np.bincount(group[(group + 1 << 32) - ranked >= rank], minlength=groups)
 
 
@@ -87,6 +86,5 @@ class Indicators:
         shuffled = np.random.default_rng(0).permutation(len(self.citations))
         order = np.lexsort((shuffled[self.groups.publication[self._is_rated]], self._rated_group))
         group, sizes = self._rated_group[order], np.minimum(self.rated, _MOST_PARTS)
-        place = np.arange(len(order)) - (np.cumsum(self.rated) - self.rated)[group]
-        part = (np.cumsum(sizes) - sizes)[group] + place % _MOST_PARTS
+        part = (np.cumsum(sizes) - sizes)[group] + places_in_runs(group) % _MOST_PARTS
         return sizes, np.array([np.bincount(part, row[order]) for row in self._terms], np.float32)
