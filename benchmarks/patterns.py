@@ -1,4 +1,4 @@
-"""Which model reproduces sleeping beauties and recency? The table of docs/report.md.
+"""Which model reproduces sleeping beauties and recency? See docs/evaluation.md.
 
 Each model is fitted to the whole corpus and draws its citations again. The rows `CCM, new places`
 keep only the fitted global parameters, so nothing of a single publication's history reaches them.

@@ -1,4 +1,4 @@
-"""Is a corpus regrown in new places with its own citation radius? The table of docs/ccm.md.
+"""Is a corpus regrown in new places with its own citation radius? See docs/evaluation.md.
 
 Each radius is measured as a user would measure it, in a fit of that corpus. The figures are the
 regrown radius over the corpus's own, with the fitted kappa and with the matched one.

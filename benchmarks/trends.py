@@ -1,4 +1,4 @@
-"""How often are trends false, and how many planted ones are found? The table of docs/topics.md.
+"""How often are trends false, and how many planted ones are found? See docs/evaluation.md.
 
 python -m benchmarks.trends [errors] [shuffled] [scale]
 """

@@ -16,6 +16,7 @@ from tests.data import needs_data
 from tests.groups.teams import with_pandas
 from tests.manual import ROOT, follow, further_blocks, todays_manual
 
+COMMANDS = get_command(app)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -24,9 +25,34 @@ def test_the_command_reference_is_current():
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    targets = [(page.parent / file if file else page, anchor) for file, anchor in links]
+    assert [file for file, _ in targets if not file.exists()] == []
+    assert [anchor for file, anchor in targets if anchor and anchor not in anchors(file)] == []
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall("^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def assert_exists_with_its_flags(line):
+    command, words = COMMANDS, line.split()
+    while hasattr(command, "commands"):
+        command = command.commands[words.pop(0)]
+    flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
+    assert {word for word in words if word.startswith("--")} <= flags, line
+
+
+def test_the_commands_of_the_examples_exist_with_their_flags():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES if page != REFERENCE)
+    blocks = "".join(re.findall(r"^```sh\n(.*?)^```", manual, re.DOTALL | re.MULTILINE))
+    lines = re.findall(r"\bcitedyn ([^#\n]+)", blocks)
+    assert len(lines) > 50
+    for line in lines:
+        assert_exists_with_its_flags(line)
 
 
 def test_the_commands_for_the_papers_exist_with_their_flags():
@@ -34,11 +60,7 @@ def test_the_commands_for_the_papers_exist_with_their_flags():
     lines = [line for line in re.findall("`(.+?)`", rows) if not line.startswith(("python", "-"))]
     assert len(lines) > 50
     for line in lines:
-        command, words = get_command(app), line.split()
-        while hasattr(command, "commands"):
-            command = command.commands[words.pop(0)]
-        flags = {flag for option in command.params for flag in option.opts + option.secondary_opts}
-        assert {word for word in words if word.startswith("--")} <= flags, line
+        assert_exists_with_its_flags(line)
 
 
 @needs_data

@@ -14,6 +14,27 @@ A format without fields or venues may define `lacks(paths)`, which maps "field" 
 the user can do instead. Such a slice is then refused before hours of reading.
 
 A format that can fetch its records lists the options that ask for that in `INSTEAD_OF_FILES`.
+
+`tables/` has the readers, and `cleaning/` does the rest. This is a whole format:
+
+```python
+from citedyn.loaders.batches import Batch
+from citedyn.loaders.tables.columns import Dialect, read_columns
+from citedyn.loaders.tables.opening import has_file, require_file
+
+SYSTEM = "science"
+
+def recognises(files):
+    return has_file(files, "acme_papers")
+
+def read(paths, report):
+    papers = require_file(paths, "acme_papers", "acme_papers.csv")
+    links = require_file(paths, "acme_links", "acme_links.csv")
+    for rows in read_columns(papers, report, {"id": ["key"], "year": ["yr"]}, Dialect()):
+        yield Batch("publications", papers, rows)
+    for rows in read_columns(links, report, {"citing": ["a"], "cited": ["b"]}, Dialect()):
+        yield Batch("citations", links, rows)
+```
 """
 
 FORMATS = {

@@ -1,12 +1,10 @@
 """Telling a format from its files."""
 
-from pathlib import Path
-
 import pandas as pd
 import pytest
 
 from benchmarks.corpora import DATA, FILES
-from citedyn import CitedynError
+from citedyn import CitedynError, loaders
 from citedyn.loaders import FORMATS
 from citedyn.loaders.recognition import recognise
 from tests.data import needs_data
@@ -50,8 +48,8 @@ def test_none_or_several_formats(tmp_path):
 
 
 def test_the_documented_format_needs_its_module_and_one_line(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs/sources.md").read_text()
-    write(tmp_path / "acme_format.py", page.rsplit("```python", 1)[1].split("```")[0])
+    example = loaders.__doc__.split("```")[1].removeprefix("python")
+    write(tmp_path / "acme_format.py", example)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(FORMATS, "acme", "acme_format")
     paths = [
