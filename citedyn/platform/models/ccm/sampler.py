@@ -1,4 +1,8 @@
-"""Drawing reference lists from eq. 5, without replacement and in bounded memory."""
+"""Drawing reference lists from eq. 5, without replacement and in bounded memory.
+
+Each candidate arrives after an exponential wait whose rate is its weight, and a list takes the
+first to arrive. That race is exactly sampling without replacement.
+"""
 
 from collections.abc import Iterator
 from math import exp, isqrt, log
@@ -10,13 +14,13 @@ from torch.nn.functional import pad
 
 from citedyn.platform.models.ccm.pools import draw_pools, is_pooled
 from citedyn.platform.models.ccm.vectors import CANDIDATES_AT_ONCE, paired_products
-from citedyn.platform.models.wiring import NO_PAIRS, distinct, pair, unpair
+from citedyn.platform.models.wiring import NO_PAIRS, pair, unpair
 
 _LEAST_WEIGHT = 1e-20
 _ROWS_AT_ONCE = {"cpu": 384, "cuda": 4096}
 _SCORES_AT_ONCE = 2**22
-_REDRAWS = 30
-_PLAIN_DRAWS = 3  # rounds that cost about as much as setting aside what a list already holds
+_ROUNDS = 8
+_SPARE_TILES = 2  # beyond those that a list is expected to need, so that few need a second round
 # Each new shape of a matrix product is compiled, so shapes are rounded up.
 _ROW_MULTIPLE, _CANDIDATE_MULTIPLE = 16, 512
 
@@ -51,8 +55,10 @@ class Sampler:
     def tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, device=self.device)
 
-    def uniform(self, *shape: int) -> Tensor:
-        return torch.rand(shape, generator=self.generator, device=self.device, dtype=torch.float64)
+    def waits(self, rates: Tensor) -> Tensor:
+        """Exponential waiting times. A rate of 0 gives an infinite one."""
+        uniform = torch.rand(rates.shape, generator=self.generator, device=self.device)
+        return uniform.log_().neg_().div_(rates)
 
     def _pools(
         self, weights: Tensor, citing: np.ndarray
@@ -68,23 +74,25 @@ class Sampler:
     def _draw_lists(
         self, tiles: "_Tiles", weights: Tensor, wanted: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Rows of `tiles` and what they cite. Skipping repeats is sampling without replacement."""
+        """Rows of `tiles` and what they cite. A wait has no memory, so a race can be run anew."""
         made, missing = NO_PAIRS, wanted
-        for attempt in range(_REDRAWS):
-            if attempt and attempt % _PLAIN_DRAWS == 0:
-                tiles.set_aside(made[missing[unpair(made)[0]] > 0])
-            drawn = tiles.draw(np.repeat(np.arange(len(wanted)), missing))
-            made = distinct(np.concatenate([made, drawn]))
-            row, cited = unpair(made)
-            missing = wanted - np.bincount(row, minlength=len(wanted))
+        for attempt in range(_ROUNDS):
+            rows = np.flatnonzero(missing)
+            opened = (wanted[rows] * tiles.slack + _SPARE_TILES).astype(np.int64) << attempt
+            arrived = tiles.race(rows, opened)
+            arrived = arrived[~np.isin(arrived, made[missing[made >> 32] > 0])]
+            row = arrived >> 32
+            place = np.arange(len(row)) - np.searchsorted(row, row)
+            made = np.concatenate([made, arrived[place < missing[row]]])
+            missing = wanted - np.bincount(made >> 32, minlength=len(wanted))
             if not missing.any():
-                return row, cited
-        # These lists already hold most of the weight, so a race among all others finishes them.
-        lists, log_weights = [made], weights.log()
+                return unpair(made)
+        # These lists have used up their pool, so a race among all others finishes them.
+        lists, log_weights, (row, cited) = [made], weights.log(), unpair(made)
         for short in np.flatnonzero(missing):
             source = tiles.citing[short]
             score = self.kappa * (self.vectors[: len(weights)] @ self.vectors[source]) + log_weights
-            score = score - self.uniform(len(score)).log_().neg_().log_()
+            score = score - self.waits(torch.ones_like(score)).log_()
             score[source] = score[self.tensor(cited[row == short])] = -torch.inf
             winners = score.topk(missing[short]).indices.cpu().numpy()
             lists.append(pair(np.full_like(winners, short), winners))
@@ -92,59 +100,44 @@ class Sampler:
 
 
 class _Tiles:
-    """The weights of some citing publications, summed over tiles of ascending candidates.
+    """The weights of some citing publications, summed over tiles of candidates.
 
-    A draw picks a tile, then a candidate in it. The sums are rounded for speed, but a tile is
-    accepted in proportion to its exact sum over the rounded one, so the draws are exact.
+    A tile's first arrival has the rate of its sum, so only the earliest tiles need be opened. The
+    sums are rounded for speed, and raised to `bounds`. The excess races as a candidate that nobody
+    cites, so the draws are exact.
     """
 
     def __init__(self, sampler: Sampler, citing: Tensor, pool: Tensor, weights: Tensor) -> None:
-        self.sampler, self.citing, self.candidates = sampler, citing, pool
-        self.taken: Tensor | None = None
+        self.sampler, self.citing = sampler, citing
         width = min(2 << (isqrt(len(pool)) // 24).bit_length(), _CANDIDATE_MULTIPLE)
         padding = (0, -len(pool) % _CANDIDATE_MULTIPLE or _CANDIDATE_MULTIPLE * (len(pool) == 0))
         self.pool = pad(pool, padding).int().view(-1, width)
         self.weights = pad(weights, padding).view(-1, width)
         self.weights = self.weights / self.weights.max().clamp(min=_LEAST_WEIGHT)
-
-        sums = self._rough_sums()
-        # A publication may not cite itself, and its own weight can outweigh all the others.
-        each = torch.arange(len(citing), device=sampler.device)
-        own = torch.searchsorted(pool, citing).clamp_(max=self.pool.numel() - 1) // width
-        sums[each, own] = self._exact_weights(each, own).sum(1).double()
         # Three roundings of the exponent and up to four of the weight, each of half an epsilon.
         epsilon = max(torch.finfo(sampler.rough.dtype).eps, 1e-5)
         self.slack = exp((1.5 * sampler.kappa + 2) * epsilon)
-        self.bounds = sums.clamp_(min=1e-300).mul_(self.slack)
-        self.running = _running_shares(self.bounds, each)
+        self.bounds = self._rough_sums().mul_(self.slack)
 
-    def set_aside(self, made: np.ndarray) -> None:
-        """Draw these sorted pairs no more. At a high kappa they hold nearly all the weight."""
-        if len(made) == 0:
-            return
-        self.taken = self.sampler.tensor(made)
-        row, cited = (self.sampler.tensor(end).long() for end in unpair(made))
-        tile = torch.searchsorted(self.candidates, cited) // self.pool.shape[1]
-        left = self._exact_weights(row, tile).sum(1, dtype=torch.float64)
-        self.bounds[row, tile] = left.clamp_(min=1e-300) * self.slack
-        rows = row.unique()
-        self.running[rows] = _running_shares(self.bounds[rows], rows)
-
-    def draw(self, rows: np.ndarray) -> np.ndarray:
-        """Pairs of (row, cited): one for each of `rows`, less those that were rejected."""
-        pairs, (count, width) = [], self.pool.shape
-        for part in self.sampler.tensor(rows).split(_SCORES_AT_ONCE // width):
-            first, second = self.sampler.uniform(2, len(part))
-            tile = (
-                torch.searchsorted(self.running.view(-1), part + first, right=True) - part * count
-            )
-            tile.clamp_(max=count - 1)
-            running = self._exact_weights(part, tile).cumsum(1, dtype=torch.float64)
-            point = (second * self.bounds[part, tile])[:, None]
-            column = torch.searchsorted(running, point, right=True)[:, 0]
-            cited = self.pool[tile, column.clamp(max=width - 1)]
-            pairs.append((part << 32 | cited)[column < width])
-        return torch.cat(pairs).cpu().numpy()
+    def race(self, rows: np.ndarray, opened: np.ndarray) -> np.ndarray:
+        """Pairs of (row, cited), by row and then by arrival, until each row has `opened` tiles."""
+        sampler, racing = self.sampler, self.sampler.tensor(rows)
+        firsts = sampler.waits(self.bounds.index_select(0, racing))
+        ends = _nth_smallest(firsts, sampler.tensor(opened))
+        found = []
+        for part in (firsts < ends[:, None]).nonzero().split(_SCORES_AT_ONCE // self.pool.shape[1]):
+            racer, tile = part.T
+            row = racing[racer]
+            weights = self._exact_weights(row, tile)
+            excess = (self.bounds[row, tile] - weights.sum(1)).clamp_(min=0)
+            waits = sampler.waits(weights)
+            first = torch.minimum(waits.amin(1), sampler.waits(excess))
+            arrivals = waits.sub_(first[:, None]).add_(firsts[racer, tile][:, None])
+            index, column = (arrivals < ends[racer][:, None]).nonzero().T
+            found.append((row[index], self.pool[tile[index], column], arrivals[index, column]))
+        row, cited, arrivals = (torch.cat(each).cpu().numpy() for each in zip(*found, strict=True))
+        # Positive floats sort as their bits do.
+        return pair(row, cited)[np.argsort(pair(row, arrivals.view(np.int32)))]
 
     def _rough_sums(self) -> Tensor:
         """(B, tiles)"""
@@ -156,24 +149,22 @@ class _Tiles:
         for pool, weight in zip(self.pool.split(step), weights.split(step), strict=True):
             scores = rough.index_select(0, pool.flatten()) @ scaled.T
             sums.append(weight @ scores.exp2_().view(len(pool), width, -1))
-        return torch.cat(sums)[:, 0, : len(self.citing)].T.contiguous().double()
+        return torch.cat(sums)[:, 0, : len(self.citing)].T.contiguous().float()
 
     def _exact_weights(self, rows: Tensor, tiles: Tensor) -> Tensor:
-        """(D, width) for each row, the weights of the candidates in its tile."""
-        vectors, citing = self.sampler.vectors, self.citing[rows]
-        candidates = self.pool.index_select(0, tiles)
-        width = candidates.shape[1]
-        starts = torch.arange(0, candidates.numel() + 1, width, device=rows.device).int()
-        cosine = paired_products(vectors.index_select(0, citing), vectors, starts, candidates)
+        """(D, width) for each of the ascending rows, the weights of the candidates in its tile."""
+        vectors, candidates = self.sampler.vectors, self.pool.index_select(0, tiles)
+        each = torch.arange(len(self.citing) + 1, device=rows.device)
+        starts = (torch.searchsorted(rows, each) * candidates.shape[1]).int()
+        cosine = paired_products(vectors.index_select(0, self.citing), vectors, starts, candidates)
         weights = cosine.mul_(self.sampler.kappa).exp_().mul_(self.weights.index_select(0, tiles))
-        if self.taken is not None:
-            pairs = rows[:, None] << 32 | candidates
-            found = torch.searchsorted(self.taken, pairs).clamp_(max=len(self.taken) - 1)
-            weights.masked_fill_(self.taken[found] == pairs, 0)
-        return weights.masked_fill_(candidates == citing[:, None], 0)
+        return weights.masked_fill_(candidates == self.citing[rows][:, None], 0)
 
 
-def _running_shares(bounds: Tensor, rows: Tensor) -> Tensor:
-    """(B, tiles) from each row's number up to the next, so that one search serves all rows."""
-    running = bounds.cumsum(1)
-    return running.div_(running[:, -1:].clone()).add_(rows[:, None])
+def _nth_smallest(values: Tensor, places: Tensor) -> Tensor:
+    """(B,) the value at each row's place in ascending order, and infinity past its end."""
+    count = values.shape[1]
+    # On a CPU, NumPy's sort is ten times as fast as torch's.
+    ordered = values.sort().values if values.is_cuda else torch.as_tensor(np.sort(values.numpy()))
+    found = ordered.gather(1, places.clamp(max=count - 1)[:, None])[:, 0]
+    return found.masked_fill_(places >= count, torch.inf)
