@@ -22,7 +22,7 @@ from citedyn.platform.network import Network
 
 def compare(name: str, corpus: Network, runs: int, new_places: bool) -> None:
     model = CCM().fit(corpus)
-    own, fitted = mean_radius(corpus, model), model.parameters["kappa"]
+    own, fitted = mean_radius(corpus, model.arrays["ccm_embedding"]), model.parameters["kappa"]
     results = []
     for kappa in (fitted, match_radius(model, corpus, new_places).kappa):
         drawn = (drawn_again(model, corpus, kappa, seed, new_places) for seed in range(runs))

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,7 +29,8 @@ def caveat(message: str) -> None:
 @contextmanager
 def progress(description: str, total: float | None = None) -> Iterator[Advance]:
     """Show a bar on a terminal while the block runs; yields a function that advances it."""
-    if not sys.stderr.isatty():
+    # Bars must end in the reverse of their order, which those of several threads do not.
+    if not sys.stderr.isatty() or threading.current_thread() is not threading.main_thread():
         yield lambda amount: None
         return
 

@@ -12,7 +12,7 @@ from citedyn.errors import CitedynError, NotFoundError
 from citedyn.files import PathLike, check_destination
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.models.device import choose_device
+from citedyn.platform.models.device import choose_device, own_threads
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.measures import MEASURES
 from citedyn.platform.views.report.page import (
@@ -48,7 +48,7 @@ def report(
     given = list(dict.fromkeys([corpora] if isinstance(corpora, str | Corpus) else corpora))
     if not given:
         raise CitedynError("Name at least one corpus to report on.")
-    choose_device(device)
+    processor = choose_device(device)
     opened = [queries_of(corpus) for corpus in given]
     excluded = [queries.known(exclude) for queries in opened]
     if unknown := [id_ for id_ in exclude if not any(id_ in own for own in excluded)]:
@@ -60,7 +60,8 @@ def report(
     for number, (corpus, ids) in enumerate(zip(given, excluded, strict=True), 1):
         queries, ids = _analysed(corpus, ids, device)
         name = queries.corpus.name or ("corpus" if len(given) == 1 else f"corpus {number}")
-        columns.append(fill_column(name, Study(queries, ids, seed, device), sections))
+        with own_threads(processor) as pool:
+            columns.append(fill_column(name, Study(queries, ids, pool, seed, device), sections))
     write_page(out, columns, seed, sections)
     return contents(columns, sections)
 

@@ -9,7 +9,7 @@ from citedyn.api.access import CorpusOrName, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
 from citedyn.files import PathLike, check_destination
-from citedyn.platform.models.device import choose_device
+from citedyn.platform.models.device import choose_device, own_threads
 from citedyn.platform.views.report.experiment_findings import all_findings
 from citedyn.platform.views.report.experiments import EXPERIMENTS
 from citedyn.platform.views.report.page import HTML_SUFFIXES, fill_column, write_page
@@ -43,11 +43,11 @@ def robustness(
         )
     numbers = sorted(map(int, names))
     page = None if report is None else check_destination(report, HTML_SUFFIXES)
-    choose_device(device)
-    study = Study(queries_of(corpus), as_names(exclude), seed, device)
-    table = all_findings(numbers, study)
-    if page:
-        sections = [section(numbers)]
-        name = study.queries.corpus.name or "corpus"
-        write_page(page, [fill_column(name, study, sections)], seed, sections)
+    with own_threads(choose_device(device)) as pool:
+        study = Study(queries_of(corpus), as_names(exclude), pool, seed, device)
+        table = all_findings(numbers, study)
+        if page:
+            sections = [section(numbers)]
+            name = study.queries.corpus.name or "corpus"
+            write_page(page, [fill_column(name, study, sections)], seed, sections)
     return table

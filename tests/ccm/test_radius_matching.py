@@ -33,7 +33,7 @@ def test_kappa_12_in_128_dimensions_is_regrown_with_its_own_radius():
 
 def test_the_search_finds_where_a_known_curve_crosses():
     kappas = np.log([8, 10, 16])
-    assert matching._crossing(kappas, -1.3 * (kappas - np.log(12))) == pytest.approx(12)
+    assert matching._crossing(kappas, -1.0 * (kappas - np.log(12))) == pytest.approx(12)
     assert matching._crossing(np.log([70.0]), np.array([3.0])) == pytest.approx(80)
 
 

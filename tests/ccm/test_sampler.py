@@ -73,13 +73,13 @@ def test_rounded_sums_never_exceed_their_allowance(device):
 
 
 @pytest.mark.parametrize(
-    ("redraws", "plain"),
-    [(30, 30), (30, 1), (1, 30)],
-    ids=["by redrawing", "by setting aside", "by the closing race"],
+    ("rounds", "spare"),
+    [(8, 100), (8, -2), (0, 0)],
+    ids=["in one round", "in several", "by the closing race"],
 )
-def test_lists_follow_sampling_without_replacement(redraws, plain, monkeypatch, device):
-    monkeypatch.setattr(sampling, "_REDRAWS", redraws)
-    monkeypatch.setattr(sampling, "_PLAIN_DRAWS", plain)
+def test_lists_follow_sampling_without_replacement(rounds, spare, monkeypatch, device):
+    monkeypatch.setattr(sampling, "_ROUNDS", rounds)
+    monkeypatch.setattr(sampling, "_SPARE_TILES", spare)
     table, weights, chances = world(6, 500, kappa=2)
     sets = np.zeros(2**6)
     for a, b, c in permutations(range(6), 3):
@@ -87,6 +87,14 @@ def test_lists_follow_sampling_without_replacement(redraws, plain, monkeypatch, 
         sets[2**a + 2**b + 2**c] += first * second / (1 - first) * third / (1 - first - second)
     lists = draw(Sampler(table.to(device), 2, None, torch.bfloat16, 2), weights, 3, 8)
     assert p_value((2**lists).sum(1), sets + 1e-15) > LEVEL
+
+
+def test_long_lists_are_those_of_a_plain_race_at_a_high_kappa(device):
+    table, weights, chances = world(3000, 400, kappa=30)
+    lists = draw(Sampler(table.to(device), 30, None, torch.bfloat16, 4), weights, 25, 10)
+    waits = np.random.default_rng(0).exponential(size=(len(lists), 3000)) / chances
+    ours, plain = (np.bincount(x.ravel(), minlength=3000) for x in (lists, waits.argsort()[:, :25]))
+    assert (np.abs(ours - plain) <= 4 * np.sqrt(ours + plain)).all()
 
 
 def test_pools_follow_eq_5_on_average(device):

@@ -1,10 +1,14 @@
 """Each sentence of the report and of `stats` follows from its numbers. No server is needed."""
 
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from benchmarks.corpora import read_corpus
+from citedyn.platform.analysis.radius_matching import drawn_again
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.pam import PAM
@@ -57,7 +61,11 @@ def test_recency_is_credited_only_as_far_as_new_places_keep_it(fitted, new, verd
 
 def test_recency_that_came_from_aging_is_lost_with_new_places():
     corpus = CCM(aging=True).grow(volumes(years=25, each=40), mu=0.5, sigma=0.6)
-    found = Simulations.of(corpus, {"CCM": CCM().fit(corpus), "PAM": PAM().fit(corpus)}, 12, 0)
+    models = {"CCM": CCM().fit(corpus), "PAM": PAM().fit(corpus)}
+    ways = {name: partial(model.regrow, corpus) for name, model in models.items()}
+    ways[NEW_PLACES] = partial(drawn_again, models["CCM"], corpus, 12)
+    with ThreadPoolExecutor(1) as pool:
+        found = Simulations.begin(corpus, ways, 0, pool)
     aging = found.scores["aging"]
     assert aging["CCM"] + 0.1 < aging[NEW_PLACES]
     assert f"at {aging[NEW_PLACES]:.2f} with new ones" in recency(found.runs["aging"], False)
@@ -86,7 +94,8 @@ def test_a_winner_is_named_beside_the_zero_forecast():
 def test_the_radius_comes_with_the_error_of_its_fit_and_is_not_read_as_specialisation():
     truth = CCM()
     corpus = truth.grow(volumes(years=20, each=60, growth=0.03))
-    curves = radius_curves(corpus, truth, {"CCM": corpus, "PAM": corpus})
+    with ThreadPoolExecutor(1) as pool:
+        curves = radius_curves(corpus, truth, {"CCM": corpus, "PAM": corpus}, pool)
     true, fitted = (radius_trend(curves[name]) for name in ("CCM", "CCM, fitted again"))
     assert abs(true["per_decade"] - fitted["per_decade"]) > 0.01
     check = (

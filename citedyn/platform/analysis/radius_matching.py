@@ -23,15 +23,18 @@ MOST_PUBLICATIONS = 40_000  # a trial's cost is quadratic, so a larger corpus gi
 TOLERANCE = 0.1
 # Trials are noisy in a small corpus, and dear in a large one: together they draw about this many.
 _PUBLICATIONS_DRAWN, _TRIALS = 40_000, (3, 6)
+# A large corpus's trial that misses by less than this is corrected as well without another.
+_CLOSE_ENOUGH = 0.05
 # On a corpus grown with the defaults: the factor on the fitted kappa, with new positions and with
-# the fitted ones, and the slope of log radius on log kappa. They only start the search.
+# the fitted ones. The slope of log radius on log kappa is -1.3 at kappa 12 and -0.9 at 25. They
+# only start the search.
 _FIRST_FACTOR = {True: 1.8, False: 1.2}
-_USUAL_SLOPE, _SLOPE_WEIGHT, _FLATTEST_SLOPE = -1.3, 0.01, -0.3
+_USUAL_SLOPE, _SLOPE_WEIGHT, _FLATTEST_SLOPE = -1.0, 0.01, -0.3
 _NEAR = 0.15  # in log radius; a trial further from the goal says less, since the curve bends
 _KAPPAS = (1.0, MOST_KAPPA)
 _LEAST_RADIUS = 1e-6
 _FIRST_SEED = 2**31  # apart from the seeds of runs, so that no run repeats a trial
-_VERSION = 1
+_VERSION = 2
 
 
 class Match(NamedTuple):
@@ -64,8 +67,8 @@ def matched_kappa(fit: Fitted, new_places: bool = True) -> float:
 
 def match_radius(model: CCM, network: Network, new_places: bool = True) -> Match:
     """`model` is fitted to `network`."""
-    start = _first_years(network)
-    own = mean_radius(network, model) if start is network else fitted_radius(start, model)
+    start, positions = _first_years(network), model.arrays["ccm_embedding"]
+    own = mean_radius(network, positions) if start is network else fitted_radius(start, model)
     count = int(np.clip(_PUBLICATIONS_DRAWN // start.size, *_TRIALS))
     kappa = float(np.clip(_FIRST_FACTOR[new_places] * model.parameters["kappa"], *_KAPPAS))
     kappas, radii = [], []
@@ -76,6 +79,9 @@ def match_radius(model: CCM, network: Network, new_places: bool = True) -> Match
             radii.append(fitted_radius(trial, model))
             kappa = _crossing(np.log(kappas), np.log(np.divide(radii, own)))
             advance(1)
+            is_sure = len(radii) * start.size >= _PUBLICATIONS_DRAWN
+            if is_sure and abs(radii[-1] / own - 1) < _CLOSE_ENOUGH:
+                break
     return Match(kappa, own, min(radii, key=lambda radius: abs(radius - own)))
 
 
@@ -90,15 +96,21 @@ def drawn_again(
     return replace(network, citing=grown.citing, cited=grown.cited)
 
 
-def mean_radius(network: Network, model: CCM) -> float:
-    """Over the publications with references, in the positions that `model` holds."""
-    curve = radius_curve(network, model.arrays["ccm_embedding"])
+def mean_radius(network: Network, positions: np.ndarray) -> float:
+    """Over the publications with references."""
+    curve = radius_curve(network, positions)
     return max(float(np.average(curve["radius"], weights=curve["publications"])), _LEAST_RADIUS)
 
 
 def fitted_radius(network: Network, like: CCM) -> float:
-    """In the positions of a new fit with the settings of `like`."""
-    return mean_radius(network, replace(like, checkpoints=None).fit(network))
+    return mean_radius(network, fitted_positions(network, like))
+
+
+def fitted_positions(network: Network, like: CCM) -> np.ndarray:
+    """Those of a new fit with the settings of `like`."""
+    model = replace(like, checkpoints=None)
+    model.fit_positions(network)
+    return model.arrays["ccm_embedding"]
 
 
 def _first_years(network: Network) -> Network:

@@ -1,14 +1,19 @@
 """Choosing where torch computes."""
 
 import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 
 import torch
+from threadpoolctl import threadpool_limits
 
 from citedyn.errors import CitedynError
 from citedyn.progress import notify
 
 CPU = torch.device("cpu")
+_MOST_THREADS = 8
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -46,6 +51,24 @@ def _fault(gpu: torch.device) -> str | None:
         reason = str(error).splitlines()[0].rstrip(".")
         return f"torch {torch.__version__} cannot compute on the GPU: {reason}."
     return None
+
+
+@contextmanager
+def own_threads(device: torch.device) -> Iterator[ThreadPoolExecutor]:
+    """A thread for each core, with torch and BLAS on one.
+
+    The operations are small. Threads that share one wait for each other, which on a busy machine
+    makes a fit twenty times slower.
+    """
+    cores = torch.get_num_threads()
+    pool = ThreadPoolExecutor(min(cores, _MOST_THREADS) if device.type == "cpu" else 1)
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1, "blas"):
+            yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)
 
 
 def product_type(precision: str, device: torch.device) -> torch.dtype:

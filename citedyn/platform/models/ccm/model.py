@@ -117,6 +117,12 @@ class CCM(Model):
 
     def _fit(self, network: Network) -> None:
         """Among several processes, only the leader is left with the fitted values."""
+        self.fit_positions(network)
+        if self.ranks.leads:
+            self.fit_placement(network)
+
+    def fit_positions(self, network: Network) -> None:
+        """All of a fit but the placement of new publications."""
         started, ranks = perf_counter(), self.ranks
         plan = self.plan(network.size, network.citation_count)
         checkpoints = None
@@ -132,8 +138,6 @@ class CCM(Model):
         fitness = best.state.log_fitness.exp().cpu().numpy()
         self.arrays = {"ccm_embedding": table.gather(), "ccm_fitness": fitness}
         self.arrays["ccm_placed"] = network.linked
-        if ranks.leads:
-            self.fit_placement(network)
         self.parameters |= {
             "held_out_citations": held_out,
             "held_out_likelihood": best.score.likelihood if held_out else None,

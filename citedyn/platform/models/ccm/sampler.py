@@ -120,12 +120,15 @@ class _Tiles:
         self.bounds = self._rough_sums().mul_(self.slack)
 
     def race(self, rows: np.ndarray, opened: np.ndarray) -> np.ndarray:
-        """Pairs of (row, cited), by row and then by arrival, until each row has `opened` tiles."""
+        """Pairs of (row, cited), by row and then by arrival, until each row has `opened` tiles.
+
+        The arrival that opens the last tile counts: dropping it would favour the other tiles.
+        """
         sampler, racing = self.sampler, self.sampler.tensor(rows)
         firsts = sampler.waits(self.bounds.index_select(0, racing))
         ends = _nth_smallest(firsts, sampler.tensor(opened))
-        found = []
-        for part in (firsts < ends[:, None]).nonzero().split(_SCORES_AT_ONCE // self.pool.shape[1]):
+        found, tiles_at_once = [], _SCORES_AT_ONCE // self.pool.shape[1]
+        for part in (firsts <= ends[:, None]).nonzero().split(tiles_at_once):
             racer, tile = part.T
             row = racing[racer]
             weights = self._exact_weights(row, tile)
@@ -133,7 +136,7 @@ class _Tiles:
             waits = sampler.waits(weights)
             first = torch.minimum(waits.amin(1), sampler.waits(excess))
             arrivals = waits.sub_(first[:, None]).add_(firsts[racer, tile][:, None])
-            index, column = (arrivals < ends[racer][:, None]).nonzero().T
+            index, column = (arrivals <= ends[racer][:, None]).nonzero().T
             found.append((row[index], self.pool[tile[index], column], arrivals[index, column]))
         row, cited, arrivals = (torch.cat(each).cpu().numpy() for each in zip(*found, strict=True))
         # Positive floats sort as their bits do.
@@ -162,9 +165,9 @@ class _Tiles:
 
 
 def _nth_smallest(values: Tensor, places: Tensor) -> Tensor:
-    """(B,) the value at each row's place in ascending order, and infinity past its end."""
+    """(B,) the value at each row's place from 1, and the greatest finite number past its end."""
     count = values.shape[1]
-    # On a CPU, NumPy's sort is ten times as fast as torch's.
+    # On a CPU, NumPy's sort is many times as fast as torch's.
     ordered = values.sort().values if values.is_cuda else torch.as_tensor(np.sort(values.numpy()))
-    found = ordered.gather(1, places.clamp(max=count - 1)[:, None])[:, 0]
-    return found.masked_fill_(places >= count, torch.inf)
+    found = ordered.gather(1, places.clamp(max=count)[:, None] - 1)[:, 0]
+    return found.masked_fill_(places > count, torch.inf).clamp_(max=torch.finfo(values.dtype).max)

@@ -1,8 +1,6 @@
 """Fitting, simulating and forecasting with the LTCM."""
 
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
 from typing import ClassVar
@@ -10,10 +8,9 @@ from typing import ClassVar
 import numpy as np
 import torch
 from scipy.optimize import brentq
-from threadpoolctl import threadpool_limits
 
 from citedyn.platform.models.base import Model
-from citedyn.platform.models.device import choose_device
+from citedyn.platform.models.device import choose_device, own_threads
 from citedyn.platform.models.distributions import Draws, Forecast, Predictor
 from citedyn.platform.models.histories import Histories, blocks
 from citedyn.platform.models.ltcm.grid import Grid
@@ -43,7 +40,6 @@ _PROPERTIES = ("ltcm_fitness", "ltcm_mu", "ltcm_sigma")
 _GROWN = {"fitness_shape": 2.0, "mu": 1.5, "mu_spread": 0.4, "sigma": 0.9, "sigma_spread": 0.2}
 _PRIOR_SAMPLE = 3000
 _FORECAST_DRAWS = 200
-_MOST_THREADS = 8
 _BLOCK = {"cpu": 2048, "cuda": 65536}
 
 
@@ -80,7 +76,7 @@ class LTCM(Model):
             fitted[:, block] = mode.cpu().numpy()[copies].T
             return len(block)
 
-        with _own_threads(device) as pool, progress("Fitting the LTCM", len(rows)) as advance:
+        with own_threads(device) as pool, progress("Fitting the LTCM", len(rows)) as advance:
             prior = Grid(self._observed(histories, sample, device)).learn_prior()
             for done in pool.map(fit_block, blocks(rows, _BLOCK[device.type])):
                 advance(done)
@@ -188,24 +184,6 @@ class LTCM(Model):
             return draw_references(rates, year.wanted, rng)
 
         return cite
-
-
-@contextmanager
-def _own_threads(device: torch.device) -> Iterator[ThreadPoolExecutor]:
-    """A thread for each core, with torch and BLAS on one.
-
-    The operations are small. Threads that share one wait for each other, which on a busy machine
-    makes the fit twenty times slower.
-    """
-    cores = torch.get_num_threads()
-    pool = ThreadPoolExecutor(min(cores, _MOST_THREADS) if device.type == "cpu" else 1)
-    torch.set_num_threads(1)
-    try:
-        with threadpool_limits(1, "blas"):
-            yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(cores)
 
 
 def _odds(growth: np.ndarray) -> np.ndarray:

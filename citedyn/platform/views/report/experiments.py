@@ -1,6 +1,7 @@
 """The robustness experiments of the CCM paper's appendix H, as tables. Figure numbers are its."""
 
 from collections.abc import Mapping
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -68,6 +69,7 @@ class Experiments:
     """Each variant is fitted and simulated once, however many figures show it."""
 
     selection: Selection
+    pool: Executor
     seed: int = 0
     device: str = "auto"
     _backtests: dict[bool, PaperBacktest] = field(default_factory=dict, init=False)
@@ -114,7 +116,7 @@ class Experiments:
     def _simulate(self, name: str) -> Simulations:
         network = self.selection.network
         regrow = partial(self._model(name, network.last_year).regrow, network)
-        return Simulations.by(network, {name: regrow}, self.seed)
+        return Simulations.begin(network, {name: regrow}, self.seed, self.pool)
 
     def _backtest(self, experiment: Experiment) -> PaperBacktest:
         earlier, network = experiment.earlier, self.selection.network

@@ -26,7 +26,7 @@ def _compare(curve: str, study: Study) -> Content:
         axes.plot(x, y, marker=marker, label=text if len(x) else f"{name}: none", **NETWORKS[name])
     figure.set_figheight(4.2)
     figure.legend(title="Distance", loc="outside lower center", ncols=3, columnspacing=1)
-    aging_term = study.model("ccm", study.modelled).settings["aging"]
+    aging_term = study.ccm.settings["aging"]
     finding = sentences(
         f"For publications with {comparison.aging_level} citations." if curve == "aging" else "",
         closest(runs),
@@ -38,7 +38,7 @@ def _compare(curve: str, study: Study) -> Content:
 
 def _scores(study: Study) -> Content:
     scores, comparison = study.simulations.scores, study.simulations.comparison
-    fitted_kappa = study.model("ccm", study.modelled).parameters["kappa"]
+    fitted_kappa = study.ccm.parameters["kappa"]
     counts = scores.round().astype("Int64")
     shown = {
         "Network": scores.index,
@@ -54,7 +54,7 @@ def _scores(study: Study) -> Content:
         f"lone citation at a great age can give it, so those that surged to {SURGE} in a year are "
         f"counted too. The median age is that at the next citation after {comparison.aging_level}.",
         f"The CCM draws with its fitted kappa of {fitted_kappa:.1f}, and in new places with "
-        f"{study.new_kappa:.1f}, which was chosen to give the real citation radius.",
+        f"{study.new_kappa.result():.1f}, which was chosen to give the real citation radius.",
         study.bound,
     )
     return Content(scores.reset_index(), finding, shown=pd.DataFrame(shown))
@@ -78,12 +78,14 @@ SECTION = Section(
             "The distance is the mean gap between two curves in powers of ten: 0.3 is a factor "
             "of two.",
             partial(_compare, "degrees"),
+            simulated=True,
         ),
         Panel(
             "model-attachment",
             "Preferential attachment",
             "Every model has it built in; what can differ is the slope.",
             partial(_compare, "attachment"),
+            simulated=True,
             after="2B",
         ),
         Panel(
@@ -92,6 +94,7 @@ SECTION = Section(
             "Whether recent works are favoured as in reality; the distance is the "
             "Kolmogorov-Smirnov statistic, from 0 to 1.",
             partial(_compare, "aging"),
+            simulated=True,
             after="2C",
         ),
         Panel(
@@ -99,6 +102,7 @@ SECTION = Section(
             "Delayed recognition",
             "A curve below the real one has too few works with a high B, and one above too many.",
             partial(_compare, "beauty"),
+            simulated=True,
             after="2D",
         ),
         Panel(
@@ -106,6 +110,7 @@ SECTION = Section(
             "The models in numbers",
             "A smaller distance is a closer match to the real corpus.",
             _scores,
+            simulated=True,
             wide=True,
         ),
     ],

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -22,7 +23,7 @@ from citedyn.platform.views.report import (
 )
 from citedyn.platform.views.report.drawing import house_style, to_svg
 from citedyn.platform.views.report.panel import Panel, Section
-from citedyn.platform.views.report.study import Study, UnsupportedError
+from citedyn.platform.views.report.study import Study, UnsupportedError, refusals_as_reasons
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
@@ -56,7 +57,10 @@ def fill_column(name: str, study: Study, sections: Sequence[Section]) -> Column:
     column = Column(name, _facts(study), applying)
     panels = [panel for section in sections for panel in section.panels]
     with house_style(), progress(f"Drawing {column.name}", len(panels)) as advance:
-        for panel in panels:
+        if any(panel.simulated for panel in panels):
+            with suppress(UnsupportedError):  # those panels will say why
+                study.simulations  # noqa: B018
+        for panel in sorted(panels, key=lambda panel: panel.simulated):
             column.cells[panel.key] = _fill(panel, study)
             advance(1)
     if study.fits:
@@ -96,7 +100,8 @@ def contents(columns: Sequence[Column], sections: Sequence[Section]) -> pd.DataF
 
 def _fill(panel: Panel, study: Study) -> Cell:
     try:
-        content = panel.make(study)
+        with refusals_as_reasons():
+            content = panel.make(study)
     except UnsupportedError as reason:
         return Cell(str(reason))
     data = content.data.copy()

@@ -21,7 +21,10 @@ class Content:
 
 @dataclass(frozen=True)
 class Panel:
-    """`make` raises UnsupportedError for a corpus that cannot fill it. `after` names a figure."""
+    """`make` raises UnsupportedError for a corpus that cannot fill it. `after` names a figure.
+
+    One that is `simulated` is filled last, when the simulations have had time.
+    """
 
     key: str
     title: str
@@ -29,6 +32,7 @@ class Panel:
     make: Callable[[Study], Content]
     after: str = ""
     wide: bool = False
+    simulated: bool = False
 
 
 @dataclass(frozen=True)

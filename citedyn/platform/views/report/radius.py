@@ -1,17 +1,19 @@
 """The panel on the citation radius, with a check of the fit where the truth is known."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from concurrent.futures import Executor
 
 import pandas as pd
 
-from citedyn.platform.models.base import Model
+from citedyn.platform.analysis.radius_matching import fitted_positions
+from citedyn.platform.models.ccm import CCM
 from citedyn.platform.network import Network
 from citedyn.platform.stats import findings
 from citedyn.platform.stats.comparison import REAL
 from citedyn.platform.stats.curves import radius_curve, radius_trend
 from citedyn.platform.views.report.drawing import GREY, NETWORKS, Style, new_plot
 from citedyn.platform.views.report.panel import Content, sentences
-from citedyn.platform.views.report.study import Study, refusals_as_reasons, require
+from citedyn.platform.views.report.study import Study, require
 
 _REFITTED, _WHOLE = "CCM, fitted again", "Whole corpus"
 _LINES: dict[str, Style] = {
@@ -24,10 +26,10 @@ _LINES: dict[str, Style] = {
 
 
 def radius(study: Study) -> Content:
-    network, ccm = study.modelled.network, study.model("ccm", study.modelled)
+    network, ccm = study.modelled.network, study.ccm
     require(len(set(network.citation_years)) > 2, "A trend needs three years with citations.")
-    with refusals_as_reasons():
-        curves = radius_curves(network, ccm, study.simulations.drawn)
+    drawn = {name: study.simulations.drawn[name][0].result() for name in ("CCM", "PAM")}
+    curves = radius_curves(network, ccm, drawn, study.pool)
     if study.bound:
         curves[_WHOLE] = radius_curve(study.whole.network, study.embedding(study.whole))
     figure, axes = new_plot("Year", "Mean cosine distance to references")
@@ -42,18 +44,19 @@ def radius(study: Study) -> Content:
 
 
 def radius_curves(
-    network: Network, ccm: Model, drawn: dict[str, Network]
+    network: Network, ccm: CCM, drawn: Mapping[str, Network], pool: Executor
 ) -> dict[str, pd.DataFrame]:
     """`drawn["CCM"]` came from the places of `ccm`, so its true radius is known."""
 
     def as_fitted(other: Network) -> pd.DataFrame:
-        return radius_curve(other, replace(ccm).fit(other).arrays["ccm_embedding"])
+        return radius_curve(other, fitted_positions(other, ccm))
 
+    refitted, without_communities = pool.map(as_fitted, (drawn["CCM"], drawn["PAM"]))
     return {
         REAL: radius_curve(network, ccm.arrays["ccm_embedding"]),
         "CCM": radius_curve(drawn["CCM"], ccm.arrays["ccm_embedding"]),
-        _REFITTED: as_fitted(drawn["CCM"]),
-        "PAM": as_fitted(drawn["PAM"]),
+        _REFITTED: refitted,
+        "PAM": without_communities,
     }
 
 

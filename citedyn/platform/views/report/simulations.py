@@ -1,17 +1,15 @@
 """Each model's citations drawn several times, so that a difference can be told from chance."""
 
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
-from functools import partial
-from typing import Self, cast
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from citedyn.platform.analysis.radius_matching import drawn_again
-from citedyn.platform.models.base import Model
-from citedyn.platform.models.ccm import CCM
 from citedyn.platform.network import Network
 from citedyn.platform.stats.comparison import Comparison
 
@@ -24,34 +22,35 @@ _UPPER_TAIL = 0.975  # of a 95% interval
 
 @dataclass(frozen=True, eq=False)
 class Simulations:
-    """`drawn` and `comparison` are of the first run. `runs` has the scores by run and network."""
+    """Each way's runs. They are drawn by other threads, and reading a result waits for them."""
 
-    drawn: dict[str, Network]
-    comparison: Comparison
-    runs: pd.DataFrame
-
-    @classmethod
-    def of(cls, network: Network, models: Mapping[str, Model], kappa: float, seed: int) -> Self:
-        """`models` are fitted to `network`. The one named CCM also draws new places, at `kappa`."""
-        ways: dict[str, Draw] = {name: partial(m.regrow, network) for name, m in models.items()}
-        ways[NEW_PLACES] = partial(drawn_again, cast(CCM, models["CCM"]), network, kappa)
-        return cls.by(network, ways, seed)
+    network: Network
+    drawn: dict[str, list[Future[Network]]]
 
     @classmethod
-    def by(cls, network: Network, ways: Mapping[str, Draw], seed: int) -> Self:
-        def draw(run: int) -> dict[str, Network]:
-            return {name: way(seed + run) for name, way in ways.items()}
+    def begin(cls, network: Network, ways: Mapping[str, Draw], seed: int, pool: Executor) -> Self:
+        seeds = range(seed, seed + RUNS)
+        return cls(network, {n: [pool.submit(way, s) for s in seeds] for n, way in ways.items()})
 
-        first = draw(0)
-        comparison = Comparison.of(network, first)
-        later = (Comparison.of(network, draw(run)).scores() for run in range(1, RUNS))
-        runs = pd.concat([comparison.scores(), *later], keys=range(RUNS), names=["run", "network"])
-        return cls(first, comparison, runs.astype(float))
+    @cached_property
+    def comparison(self) -> Comparison:
+        """Of the first run."""
+        return self._compared(0)
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """The scores by run and network."""
+        compared = [self.comparison, *map(self._compared, range(1, RUNS))]
+        scores = (comparison.scores() for comparison in compared)
+        return pd.concat(scores, keys=range(RUNS), names=["run", "network"]).astype(float)
 
     @property
     def scores(self) -> pd.DataFrame:
         """By network, the means over the runs."""
         return self.runs.groupby("network", sort=False).mean()
+
+    def _compared(self, run: int) -> Comparison:
+        return Comparison.of(self.network, {n: own[run].result() for n, own in self.drawn.items()})
 
 
 def interval(runs: pd.Series) -> tuple[float, float, float]:

@@ -88,6 +88,7 @@ SECTION = Section(
             "CCM's curves show by how much. PAM's network has no communities.",
             radius,
             after="8",
+            simulated=True,
         ),
         Panel(
             "awakening",

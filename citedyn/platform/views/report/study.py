@@ -1,9 +1,11 @@
 """Everything that the panels of one corpus draw on, each part computed when first needed."""
 
 from collections.abc import Iterator
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,15 +14,16 @@ from citedyn.errors import CitedynError
 from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.patterns import Patterns
 from citedyn.platform.analysis.queries.base import Queries
-from citedyn.platform.analysis.radius_matching import matched_kappa
+from citedyn.platform.analysis.radius_matching import drawn_again, matched_kappa
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.models.base import Model
+from citedyn.platform.models.ccm import CCM
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.stats.yearly import YearlyCitations
 from citedyn.platform.views.knowledge_map import knowledge_map
 from citedyn.platform.views.report.experiments import Experiments
-from citedyn.platform.views.report.simulations import Simulations
+from citedyn.platform.views.report.simulations import NEW_PLACES, Simulations
 
 # Simulations and forecasts take the first years of a larger corpus, up to these sizes.
 MOST_PUBLICATIONS, MOST_CITATIONS = 200_000, 2_000_000
@@ -49,10 +52,14 @@ def refusals_as_reasons() -> Iterator[None]:
 
 @dataclass(eq=False)
 class Study:
-    """The corpus of `queries` has its statistics. `fits` are those that the panels have used."""
+    """The corpus of `queries` has its statistics. `fits` are those that the panels have used.
+
+    `pool` simulates while this thread, which alone reads the corpus, fills other panels.
+    """
 
     queries: Queries
     exclude: list[str]
+    pool: Executor
     seed: int = 0
     device: str = "auto"
     most_publications: int = field(default_factory=lambda: MOST_PUBLICATIONS)
@@ -113,16 +120,25 @@ class Study:
         return self.model("ccm", selection).arrays["ccm_embedding"]
 
     @cached_property
-    def simulations(self) -> Simulations:
-        models = {name.upper(): self.model(name, self.modelled) for name in COMPARED_MODELS}
-        with refusals_as_reasons():
-            return Simulations.of(self.modelled.network, models, self.new_kappa, self.seed)
+    def ccm(self) -> CCM:
+        return cast(CCM, self.model("ccm", self.modelled))
 
     @cached_property
-    def new_kappa(self) -> float:
+    def new_kappa(self) -> Future[float]:
         """That of the CCM with new places."""
         self.model("ccm", self.modelled)
-        return matched_kappa(self.fits["ccm", self.modelled.network.size])
+        return self.pool.submit(matched_kappa, self.fits["ccm", self.modelled.network.size])
+
+    @cached_property
+    def simulations(self) -> Simulations:
+        network, ccm = self.modelled.network, self.ccm
+        kappa = self.new_kappa  # first, since the runs in new places wait for it
+        ways = {
+            name.upper(): partial(self.model(name, self.modelled).regrow, network)
+            for name in COMPARED_MODELS
+        }
+        new_places = {NEW_PLACES: lambda seed: drawn_again(ccm, network, kappa.result(), seed)}
+        return Simulations.begin(network, {**ways, **new_places}, self.seed, self.pool)
 
     @cached_property
     def for_experiments(self) -> "Study":
@@ -131,7 +147,7 @@ class Study:
 
     @cached_property
     def experiments(self) -> Experiments:
-        return Experiments(self.for_experiments.modelled, self.seed, self.device)
+        return Experiments(self.for_experiments.modelled, self.pool, self.seed, self.device)
 
     @cached_property
     def prediction_errors(self) -> pd.DataFrame:
