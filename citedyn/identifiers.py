@@ -43,6 +43,11 @@ _REPORTER_CITATION = re.compile(
     r"(?:,\s*\d[\d\s,-]*)?(?:\s*\([^()]*\d{4}\))?\.?",
     re.IGNORECASE,
 )
+_DOI_WITHIN = re.compile(r"(?<![\d.])10\.\d{4,9}/[^\s?\"}]+")
+_AFTER_A_DOI = re.compile(r"(/(full|abstract|meta|e?pdf|html)|\.pdf|#\w+)?[.,;>\]/]{0,3}$")
+_CITATION_WITHIN = re.compile(
+    r"\b\d{1,4} ?(?:US|(?:[A-Za-z]{1,8}\. ?){1,4}(?:\d(?:d|th) )?) ?(?:\([^()]*\) )?\d{1,7}\b"
+)
 # The federal reporters, as the Bluebook abbreviates them.
 _REPORTERS = ("U.S.", "S. Ct.", "L. Ed.", "L. Ed. 2d", "F.", "F.2d", "F.3d", "F.4th", "F. Supp.",
               "F. Supp. 2d", "F. Supp. 3d")  # fmt: skip
@@ -96,6 +101,21 @@ def reporter_key(text: str) -> str | None:
     """
     found = _REPORTER_CITATION.fullmatch(text.strip())
     return f"{found[1]} {_letters(found[2])} {found[3]}" if found else None
+
+
+def identifiers_within(text: str) -> list[str]:
+    """What may be a DOI in a publisher's address or a reference, or a case's reporter citation.
+
+    >>> identifiers_within("https://journals.example/doi/10.5555/ab.1/full?x=1")
+    ['10.5555/ab.1']
+    >>> identifiers_within("Miranda v. Arizona, 384 U.S. 436, 444 (1966)")
+    ['384 U.S. 436']
+    """
+    typed = unquote(text).translate(_TYPED)
+    if doi := _DOI_WITHIN.search(typed):
+        found = _AFTER_A_DOI.sub("", doi[0])
+        return [found.removesuffix(")") if "(" not in found else found]
+    return [citation[0]] if (citation := _CITATION_WITHIN.search(typed)) else []
 
 
 def usual_reporter_citation(text: str) -> str | None:

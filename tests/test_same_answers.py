@@ -167,16 +167,19 @@ def test_every_cypher_file_agrees_with_python_on_an_awkward_corpus(monkeypatch):
         assert_same(citedyn.history(memory, id_), citedyn.query(cypher("history"), given), id_)
         expected = measures.loc[id_, [*(f"disruption_{n}" for n in "ijk"), "disruption"]]
         assert_same(list(expected), list(citedyn.query(cypher("disruption"), given).iloc[0]), id_)
+    asked = {"corpus": stored, "text": "", "lucene": "topic3", "pool": 400, "limit": 400}
+    exact = citedyn.search(memory, "topic3", limit=400)["id"]
+    assert set(citedyn.query(cypher("search"), asked)["id"]) == set(exact)
     fits = citedyn.query(cypher("fits"), {"corpus": stored})["fit"]
     assert [fit["model"] for fit in fits] == citedyn.fits(memory)["model"].tolist()
 
     label = find_corpus(stored).label
     files = {path.stem for path in FOLDER.glob("*.cypher")}
     unchecked = {name for name in files if cypher(name, label) not in ran}
-    # The first three ran just above, and tests/graph/test_groups.py runs the next three. The last
+    # The first four ran just above, and tests/graph/test_groups.py runs the next three. The last
     # serves `trace`, and has no counterpart in Python.
     groups = {"groups", "group_works", "coauthors"}
-    assert unchecked == {"history", "disruption", "fits", *groups, "source_candidates"}
+    assert unchecked == {"history", "disruption", "search", "fits", *groups, "source_candidates"}
 
 
 def recording(method, ran):

@@ -8,7 +8,8 @@ from citedyn.api.access import CorpusOrName, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.platform.analysis.queries import lists
 from citedyn.platform.analysis.queries.base import Period
-from citedyn.platform.analysis.queries.naming import resolve, search_works, show_work
+from citedyn.platform.analysis.queries.naming import resolve, show_work
+from citedyn.platform.analysis.queries.search import search_works
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.conditions import Where
 
@@ -32,7 +33,8 @@ def search(
 ) -> pd.DataFrame:
     """Publications with this id, DOI or reporter citation, or these words in title or authors.
 
-    If no title has the whole words, they may be the starts of words, and then slightly misspelt.
+    A year may be one of the words. `match` is `exact`, or `loose` for the rows that follow: starts
+    of words, plurals, abbreviations, initials, misspellings and, failing all, most of the words.
     """
     return search_works(queries_of(corpus, where), text, limit)
 

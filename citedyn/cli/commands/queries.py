@@ -83,7 +83,15 @@ def search(
     as_json: AsJson = False,
     out: Out = None,
 ) -> None:
-    """Find publications by title, author or id."""
+    """Find publications by title, author, year or id.
+
+    Exact matches come first. They have the id, DOI or reporter citation, or every word in the
+    title, authors or year, whatever the case, accents and punctuation. Loose matches follow:
+    starts of words, plurals, compounds, abbreviations ("Bd. of Educ.") and initials, then words
+    with one wrong letter. Failing those, works with most of the words are listed, so a pasted
+    reference is found. The column `match` says which a row is. Among equals, the well cited
+    lead. There are no operators: narrow a search with more words or --where.
+    """
     emit(citedyn.search(corpus, text, where=where, limit=limit), as_json, out)
 
 

@@ -1,6 +1,5 @@
 """The answers of a stored corpus, from the files in citedyn/cypher."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -14,9 +13,10 @@ from citedyn.platform.analysis.queries.base import (
     GroupWorks,
     Period,
     Queries,
-    search_words,
     without_place,
 )
+from citedyn.platform.analysis.queries.search_matching import Search
+from citedyn.platform.analysis.queries.search_words import Level
 from citedyn.platform.analysis.queries.source_graph import components
 from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING, PLACED, missing_step
 from citedyn.platform.corpus import Corpus, unknown_id
@@ -27,6 +27,7 @@ from citedyn.platform.graph.catalog import hold_corpus
 from citedyn.platform.graph.free_query import plain
 from citedyn.platform.graph.gds import gds_components, gds_structure
 from citedyn.platform.graph.group_nodes import publish_group_nodes
+from citedyn.platform.graph.lucene import index_question
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_metadata import OUR_PROPERTIES, loaded_columns, own_columns
@@ -38,7 +39,8 @@ from citedyn.platform.stats.source_graph import HUBS, surest_origin
 from citedyn.platform.texts import with_digests
 from citedyn.progress import progress
 
-_SEARCH_POOL = 500
+_SEARCH_HITS = 10_000  # of a common word, that are weighed by their citations in about 30 ms
+_NO_LIMIT = 2**62
 # The index is approximate; asking it for more than is kept brings recall to about 99%.
 _VECTOR_POOL = 600
 _SOURCE_COUNTS = {
@@ -133,12 +135,18 @@ class CypherQueries(Queries):
             raise unknown_id(self.name, id_)
         return rows[0]["year"], dict(rows[0]["received"])
 
-    def search(self, text: str, limit: int) -> pd.DataFrame:
-        options = {"text": text.strip(), "pool": max(_SEARCH_POOL, limit), "limit": limit}
-        for lucene in _lucene_queries(*search_words(text)):
-            if len(found := self.stored.read("search", lucene=lucene, **options)):
-                break
-        return found
+    def search_candidates(self, search: Search, level: Level, limit: int) -> list[dict[str, Any]]:
+        question = index_question(search, level)
+        hits = limit if level == Level.PARTIAL else max(limit, _SEARCH_HITS)
+        rows = self.stored.rows(
+            "lookup/search_candidates",
+            **question,
+            index=self.stored.record["search_index"],
+            options={} if question["unindexed"] else {"limit": hits},
+            hits=hits if question["lucene"] else _NO_LIMIT,
+            limit=limit,
+        )
+        return [dict(row) for row in rows]
 
     def neighbours(
         self, ids: list[str], seen: list[str], direction: str, years: Period, limit: int
@@ -245,12 +253,3 @@ def held(name: str, store: Store | None = None) -> Iterator[CypherQueries]:
     with hold_corpus(name, store) as stored:
         pulled = freshness.refresh(stored)
         yield CypherQueries(stored.reread(), pulled)
-
-
-def _lucene_queries(words: list[str], stems: list[str]) -> list[str]:
-    """Strictest first. Inside quotes only a quote or a backslash means anything to Lucene."""
-    quoted = ['"' + re.sub(r'["\\]', " ", word) + '"' for word in words]
-    queries = [" AND ".join(quoted) or '""']
-    if stems:
-        queries += [" AND ".join(stem + ending for stem in stems) for ending in ("*", "~1")]
-    return queries

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 # Letters that Unicode does not decompose into a plain one and an accent.
-_PLAIN = str.maketrans(
+PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
 )
 _ACCENTS_AND_PUNCTUATION = re.compile(r"[\x00-/:-`{-\xbf\u02b0-\u036f\u2000-\u206f\s]+")
@@ -49,5 +49,5 @@ def letters(text: str) -> str:
     ('obriensorensen', 'баранов')
     """
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+        text = unicodedata.normalize("NFKD", text).casefold().translate(PLAIN_LETTERS)
     return _ACCENTS_AND_PUNCTUATION.sub("", text.lower())

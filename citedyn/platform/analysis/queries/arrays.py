@@ -22,7 +22,9 @@ from citedyn.platform.analysis.queries.base import (
     Queries,
     without_place,
 )
-from citedyn.platform.analysis.queries.text_search import relevance
+from citedyn.platform.analysis.queries.search_matching import Search
+from citedyn.platform.analysis.queries.search_words import Level
+from citedyn.platform.analysis.queries.text_search import search_candidates
 from citedyn.platform.analysis.schema import DEGREES, DERIVED
 from citedyn.platform.conditions import Condition
 from citedyn.platform.corpus import NAMING, Corpus, positions_of
@@ -94,13 +96,9 @@ class ArrayQueries(Queries):
         own = int(corpus.years[position])
         return None if own == UNDATED else own, dict(zip(years.tolist(), counts, strict=True))
 
-    def search(self, text: str, limit: int) -> pd.DataFrame:
-        scores = relevance(self.corpus, text, self.listed)
-        scores *= np.log(10 + self.corpus.citation_counts)
-        found = np.flatnonzero(scores > 0)
-        found = found[pc.array_sort_indices(self.corpus.ids.take(found))]  # ties go by id
-        best = found[np.argsort(-scores[found], kind="stable")[:limit]]
-        return self._describe(best, [*NAMING, "citations"])
+    def search_candidates(self, search: Search, level: Level, limit: int) -> list[dict[str, Any]]:
+        found = search_candidates(self.corpus, search, level, self.listed, limit)
+        return list(pa.concat_tables(self.corpus.pages([*NAMING, "authors"], found)).to_pylist())
 
     def neighbours(
         self, ids: list[str], seen: list[str], direction: str, years: Period, limit: int

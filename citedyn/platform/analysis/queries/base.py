@@ -1,6 +1,5 @@
 """The questions that a stored corpus answers in Cypher, without being pulled."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -9,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.queries.search_matching import Search
+from citedyn.platform.analysis.queries.search_words import Level
 from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING
 from citedyn.platform.corpus import Corpus, unknown_id
 from citedyn.platform.coverage import Coverage
@@ -18,8 +19,6 @@ from citedyn.platform.stats.measures.base import Structure
 
 WAKING_YEARS = 3  # after its awakening, in which a work may have woken a sleeping beauty
 MOST_WAKERS = 3
-MOST_SEARCH_WORDS = 200
-_MOST_STEMS, _SHORTEST_STEM = 10, 3
 
 
 class Period(NamedTuple):
@@ -108,7 +107,8 @@ class Queries(ABC):
         """A publication's year, and how many works of each year cite it."""
 
     @abstractmethod
-    def search(self, text: str, limit: int) -> pd.DataFrame: ...
+    def search_candidates(self, search: Search, level: Level, limit: int) -> list[dict[str, Any]]:
+        """The id, title, authors and year of works that may match, the likeliest wanted first."""
 
     @abstractmethod
     def neighbours(
@@ -174,15 +174,6 @@ class Queries(ABC):
     def shown_properties(self) -> list[str]:
         finished = self.results.finished
         return [n for n in DERIVED if (n in DEGREES or n in finished) and n != EMBEDDING]
-
-
-def search_words(text: str) -> tuple[list[str], list[str]]:
-    """The words to match whole, and the stems to match as prefixes and then with a misspelling."""
-    words = [word for word in text.split() if re.search(r"\w", word)]
-    if len(words) > MOST_SEARCH_WORDS:
-        raise CitedynError(f"The search has over {MOST_SEARCH_WORDS} words. Use fewer.")
-    stems = [s for s in re.findall(r"\w+", " ".join(words).lower()) if len(s) >= _SHORTEST_STEM]
-    return words, stems[:_MOST_STEMS]
 
 
 def without_place(id_: str, is_embedded: bool) -> CitedynError:

@@ -5,14 +5,21 @@ import re
 import pandas as pd
 
 from citedyn.errors import CitedynError, NotFoundError
-from citedyn.identifiers import id_key, reporter_key
+from citedyn.identifiers import id_key, identifiers_within, reporter_key
 from citedyn.platform.analysis.queries.base import Queries
-from citedyn.platform.corpus import NAMING, unknown_id
+from citedyn.platform.analysis.queries.search_matching import Search, texts_of
+from citedyn.platform.analysis.queries.search_words import Level
+from citedyn.platform.corpus import unknown_id
 
 # A key that some other spelling could have. Looking for those reads every publication.
 _RESPELT = re.compile(r"10\..+/|\d{4}\.\d{4,5}$|.+/\d{7}$|W\d+$")
 _LONGEST_PLAIN_PART = re.compile(r"[a-z0-9.]+")
-_MOST_NAMED = 5
+_MOST_NAMED, _LONGEST_TITLE = 5, 30
+# An id as pages and reports show an untitled work, or after the name of its kind.
+_LABELLED = re.compile(
+    r"(?:(?:paper|case|patent|publication|work|id|pmid)[:#\s]+|[a-z-]+/)?(.+?)(?: \(\d{4}\))?",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def identified(queries: Queries, text: str) -> list[str]:
@@ -28,9 +35,20 @@ def identified(queries: Queries, text: str) -> list[str]:
     rows = queries.identifiers(None if citation else core, (volume, page) if citation else None)
     if citation:
         return [
-            row["id"] for row in rows if citation in map(reporter_key, _texts(row.get("cites_as")))
+            row["id"]
+            for row in rows
+            if citation in map(reporter_key, texts_of(row.get("cites_as")))
         ]
-    return [row["id"] for row in rows if key in map(id_key, _texts([row["id"], row.get("doi")]))]
+    return [row["id"] for row in rows if key in map(id_key, texts_of([row["id"], row.get("doi")]))]
+
+
+def mentioned(queries: Queries, text: str) -> tuple[list[str], bool]:
+    """The publications whose identifier is in a search, and whether it can be nothing else."""
+    for part in dict.fromkeys([text, *identifiers_within(text)]):
+        if found := identified(queries, part):
+            return found, True
+    bare = labelled[1] if (labelled := _LABELLED.fullmatch(text)) else text
+    return queries.known(list(dict.fromkeys([text, bare, bare.upper(), bare.lower()])))[:1], False
 
 
 def resolve(queries: Queries, text: str, outside: bool = False) -> str:
@@ -53,7 +71,7 @@ def resolve(queries: Queries, text: str, outside: bool = False) -> str:
                 f"{text!r} is an outside work: {queries.name} cites it, and does not hold it. "
                 "`show` and `cocited` take it."
             )
-    raise unknown_id(queries.stored_name, text)
+    raise NotFoundError(f"{unknown_id(queries.stored_name, text)}{_titles_like(queries, text)}")
 
 
 def show_work(queries: Queries, text: str) -> pd.DataFrame:
@@ -68,20 +86,12 @@ def show_work(queries: Queries, text: str) -> pd.DataFrame:
     )
 
 
-def search_works(queries: Queries, text: str, limit: int) -> pd.DataFrame:
-    """An identifier is matched exactly. Any other text is searched for in titles and authors."""
-    if found := queries.listed_among(identified(queries, text)):
-        named = queries.describe(found, [*NAMING, "citations"])
-        return named.sort_values("citations", ascending=False, kind="stable", ignore_index=True)[
-            :limit
-        ]
-    return queries.search(text, limit)
-
-
-def _texts(values: object) -> list[str]:
-    """A user's column of that name may hold anything."""
-    return [
-        value
-        for value in (values if isinstance(values, list) else [values])
-        if isinstance(value, str)
-    ]
+def _titles_like(queries: Queries, text: str) -> str:
+    """A title never stands for an id: even the one exact match may not be the work meant."""
+    if not 1 < len(text.split()) <= _LONGEST_TITLE:
+        return ""
+    search = Search(text)
+    rows = queries.search_candidates(search, Level.NEAR, _MOST_NAMED) if search.words else []
+    like = [row for row in rows if row["title"] and search.distance(row, Level.NEAR)]
+    lines = [f"\n  {row['id']}  {row['title']} ({row['year'] or 'undated'})" for row in like]
+    return "".join(["\nThese have such words:", *lines]) if like else ""

@@ -1,46 +1,62 @@
-"""Searching the titles and authors of a corpus in memory, as its full-text index would."""
+"""The candidates of a search in a corpus in memory, as its full-text index would give them."""
+
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.platform.analysis.queries.base import search_words
+from citedyn.platform.analysis.queries.search_matching import (
+    FEWEST_TITLE_WORDS,
+    Search,
+    text_pattern,
+)
+from citedyn.platform.analysis.queries.search_words import Level, Word, folded, spell
 from citedyn.platform.corpus import Corpus
 
-_ID_SCORE = 1e9
-_SATURATION, _LENGTH_WEIGHT = 1.2, 0.75  # Lucene's BM25
+_TITLE_CHARACTERS = 100  # as in lookup/search_candidates.cypher
 
 
-def relevance(corpus: Corpus, text: str, listed: np.ndarray) -> np.ndarray:
-    """(N,) positive for the publication with this id, and for the strictest kind of match."""
-    texts = pa.concat_tables(corpus.pages(["title", "authors"])).combine_chunks()
-    joined = (texts["title"].fill_null(""), pc.binary_join(texts["authors"], " ").fill_null(""))
-    words = _words(pc.binary_join_element_wise(*joined, " ").combine_chunks())
-    owners, coded = pc.list_parent_indices(words).to_numpy(), words.flatten().dictionary_encode()
-    scores = np.zeros(len(corpus))
-    whole, stems = (_words(pa.array([" ".join(part)]))[0].as_py() for part in search_words(text))
-    for matches, terms in ((pc.equal, whole), (pc.starts_with, stems), (_within_one_edit, stems)):
-        found = listed & any(terms)
-        for term in filter(None, terms):
-            hits = np.asarray(matches(coded.dictionary, term))[coded.indices.to_numpy()]
-            found &= np.bincount(owners[hits], minlength=len(corpus)) > 0
-        if found.any():
-            lengths = np.bincount(owners, minlength=len(corpus))
-            norm = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths / lengths.mean()
-            # Lucene gives every match of a prefix the same score.
-            scores = found / (1.0 if matches is pc.starts_with else 1 + _SATURATION * norm)
-            break
-    scores[listed & np.asarray(pc.equal(corpus.ids, text.strip()))] = _ID_SCORE
-    return scores
+def search_candidates(
+    corpus: Corpus, search: Search, level: Level, listed: np.ndarray, limit: int
+) -> np.ndarray:
+    """Positions that may match: the well cited and those with short titles first."""
+    texts, lengths = corpus.remembered("searched texts", partial(_searched_texts, corpus))
+    words, found = search.needed(level), np.flatnonzero(listed)
+    if level == Level.PARTIAL:
+        held = sum((_holds(texts, _pattern(search, word, level)) for word in words), lengths * 0)
+        found = found[held[found] >= min(search.enough_words, FEWEST_TITLE_WORDS)]
+        found = found[np.argsort(-held[found], kind="stable")[:limit]]
+    else:
+        for word in sorted(words, key=lambda word: -len(word.text)):  # the rarer, as a rule
+            holds = _holds(texts.take(found), _pattern(search, word, level))
+            found = found[holds | (corpus.years[found] == word.year)]
+    found = found[pc.array_sort_indices(corpus.ids.take(found))]  # ties go by id
+    weights = np.log(10 + corpus.citation_counts[found]) / (_TITLE_CHARACTERS + lengths[found])
+    return found[np.argsort(-weights, kind="stable")[:limit]]
 
 
-def _within_one_edit(known: pa.Array, word: str) -> np.ndarray:
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
+def _pattern(search: Search, word: Word, level: Level) -> str:
+    if word.is_unspaced:
+        return word.text
+    forms = [text_pattern(word, level, r"[^\s\-]"), *word.slips(level)]
+    if shape := search.abbreviations(word, level):
+        forms += [spell(shape, "'?", ""), f"{word.text[0]}[a-z]{{1,2}}"]
+    return rf"(^|[^a-z0-9])({'|'.join(forms)})($|[^a-z0-9])"
 
-    return np.asarray(process.cdist([word], known.to_pylist(), scorer=OSA.distance)[0] <= 1)
+
+def _holds(texts: pa.Array, pattern: str) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(texts, pattern))
 
 
-def _words(texts: pa.Array) -> pa.ListArray:
-    plain = pc.replace_substring_regex(pc.utf8_normalize(texts, "NFKD"), r"\p{Mn}", "")
-    return pc.split_pattern_regex(pc.utf8_lower(plain), r"[^\pL\pN]+")
+def _searched_texts(corpus: Corpus) -> tuple[pa.ChunkedArray, np.ndarray]:
+    """Each title with its authors, folded, and the length of the title."""
+    texts, lengths = [], []
+    for page in corpus.pages(["title", "authors"]):
+        titles, authors = page["title"].fill_null(""), pc.binary_join(page["authors"], "\n")
+        joined = pc.binary_join_element_wise(titles, authors.fill_null(""), "\n").combine_chunks()
+        is_accented = pc.invert(pc.string_is_ascii(joined))
+        plain = pa.array(map(folded, joined.filter(is_accented).to_pylist()), pa.string())
+        texts.append(pc.replace_with_mask(pc.ascii_lower(joined), is_accented, plain))
+        lengths.append(pc.utf8_length(titles).to_numpy())
+    return pa.chunked_array(texts).cast(pa.large_string()), np.concatenate(lengths)

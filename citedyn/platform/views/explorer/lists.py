@@ -9,7 +9,7 @@ from flask import g, render_template, request
 from citedyn.platform.analysis.breakthroughs import saved_breakthroughs
 from citedyn.platform.analysis.queries.base import Period
 from citedyn.platform.analysis.queries.lists import neighbourhood, ranking
-from citedyn.platform.analysis.queries.naming import search_works
+from citedyn.platform.analysis.queries.search import search_works
 from citedyn.platform.analysis.schema import RANKED
 from citedyn.platform.views.explorer.requests import (
     Row,
