@@ -69,7 +69,7 @@ class Dispersion:
     def uplift(self, horizon: int) -> np.ndarray:
         """(H,) mean over median of the volume: it is the median that was extrapolated."""
         terms = _terms(np.zeros((1, AGE + 1)), np.ones((1, horizon)))
-        return 1 + (_variances(terms, self.coefficients)[1][0] + _drift(horizon)) / 3
+        return 1 + (_variances(terms, self.coefficients)[1] + _drift(horizon)) / 3
 
 
 def _drift(horizon: int) -> np.ndarray:
@@ -77,21 +77,26 @@ def _drift(horizon: int) -> np.ndarray:
 
 
 def _fitted(validations: list[Validation], rng: np.random.Generator) -> np.ndarray:
-    terms = np.concatenate([_terms(t.features, t.mean).reshape(-1, 5) for t in validations])
-    mean = np.concatenate([validation.mean.ravel() for validation in validations])
-    actual = np.concatenate([validation.actual.ravel() for validation in validations])
-    kept = rng.permutation(len(mean))[:_MOST_CELLS]
-    terms, mean, actual = terms[kept], mean[kept], actual[kept]
+    def cells(validation: Validation) -> np.ndarray:
+        features, mean, actual = validation
+        return np.reshape(np.broadcast_arrays(mean, actual, *_terms(features, mean)), (6, -1))
+
+    pooled = np.hstack([cells(validation) for validation in validations])
+    mean, actual, *terms = pooled.take(rng.permutation(pooled.shape[1])[:_MOST_CELLS], axis=1)
+    of_own = np.stack([np.ones_like(mean), *terms])
+    of_shared, cited = of_own[[0, 2]], np.flatnonzero(actual)
 
     def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
         own, shared = _variances(terms, coefficients)
         size = 1 / (own + shared)
         log_p = -np.log1p(mean / size)
-        height = gammaln(actual + size) - gammaln(size) + size * log_p
-        height -= actual * np.log(size + mean)
-        slope = digamma(actual + size) - digamma(size) + log_p + (mean - actual) / (size + mean)
+        height = size * log_p - actual * np.log(size + mean)
+        slope = log_p + (mean - actual) / (size + mean)
+        before, after = size[cited], (size + actual)[cited]  # for the uncited these terms cancel
+        height[cited] += gammaln(after) - gammaln(before)
+        slope[cited] += digamma(after) - digamma(before)
         slope *= size**2
-        gradient = np.concatenate([(slope * own) @ terms, (slope * shared) @ terms[:, [0, 2]]])
+        gradient = np.concatenate([of_own @ (slope * own), of_shared @ (slope * shared)])
         away = coefficients - _USUAL
         penalty = _PRIOR_WEIGHT * away @ away
         return penalty - height.sum(), gradient + 2 * _PRIOR_WEIGHT * away
@@ -99,13 +104,14 @@ def _fitted(validations: list[Validation], rng: np.random.Generator) -> np.ndarr
     return np.asarray(minimize(loss, _USUAL, jac=True, method="L-BFGS-B", tol=1e-6).x)
 
 
-def _terms(features: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    """(B, H, 5): a constant, and the logarithms of mean, lead, age and recent citations."""
+def _terms(features: np.ndarray, mean: np.ndarray) -> list[np.ndarray]:
+    """The logarithms of mean, lead, age and recent citations, which broadcast to (B, H)."""
     lead = np.log(np.arange(1, mean.shape[1] + 1))
-    age, recent = features[:, [AGE]], features[:, [RECENT_CITATIONS]]
-    return np.stack(np.broadcast_arrays(1.0, np.log(mean + 0.05), lead, age, recent), axis=-1)
+    return [np.log(mean + 0.05), lead, features[:, [AGE]], features[:, [RECENT_CITATIONS]]]
 
 
-def _variances(terms: np.ndarray, coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    own, shared = terms @ coefficients[:5], terms[..., [0, 2]] @ coefficients[5:]
-    return np.exp(own.clip(-10, 3)), np.exp(shared.clip(-6, 3))
+def _variances(terms: list[np.ndarray], coefficients: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    mean, lead, age, recent = terms
+    constant, by_mean, by_lead, by_age, by_recent, at_first, growth = coefficients
+    own = by_mean * mean + by_lead * lead + (constant + by_age * age + by_recent * recent)
+    return np.exp(own.clip(-10, 3)), np.exp((at_first + growth * lead).clip(-6, 3))

@@ -2,13 +2,16 @@
 
 Counts are compared with the average publication of the same cohort, so that a feature means the
 same in any year and what is learned at earlier cutoffs carries over.
+
+The graph multiplies one column at a time. That stays in the cache, and is faster than all at once.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy.sparse import csr_array, sparray
+from scipy.sparse import sparray
 
+from citedyn.platform.forecast.focus import Focus
 from citedyn.platform.forecast.snapshot import (
     EVER,
     LAST_YEAR,
@@ -16,7 +19,6 @@ from citedyn.platform.forecast.snapshot import (
     MIDDLE,
     PRIOR_CITATIONS,
     SHORT,
-    Snapshot,
     log_ratio,
 )
 
@@ -24,63 +26,73 @@ from citedyn.platform.forecast.snapshot import (
 STANDING, RECENT_CITATIONS, AGE = range(3)
 CITATION_FEATURES = 28
 
-_HOPS = 2
+_PRIOR_LINKS = 1.5  # by which a mean over links leans towards the overall one
 
 
-def citation_features(now: Snapshot, counts: csr_array) -> Iterator[np.ndarray]:
-    """(N,) columns. counts: the complete years' citations by publication and age."""
-    got, standing = now.got, now.standing
-    momentum = standing[:, SHORT] - standing[:, EVER]
-    references = now.network.references.astype(np.float32)
-    length = np.log((references + 1) / (now.cohort_mean(references) + 1))
+def citation_features(focus: Focus) -> Iterator[np.ndarray]:
+    """(R,) columns."""
+    now, rows = focus.now, focus.rows
+    momentum = now.standing[SHORT] - now.standing[EVER]
+    length = log_ratio(now.references, now.cohort_mean(now.references), prior=1)
     log_age = np.log1p(now.age, dtype=np.float32)
-    yield from (standing[:, MIDDLE], np.log(got[:, MIDDLE] + PRIOR_CITATIONS), log_age)
-    yield from (standing[:, m] - standing[:, MIDDLE] for m in (LAST_YEAR, SHORT, LONG, EVER))
-    yield from (np.log1p(got[:, EVER]), now.age == 0, now.age == 1)
-    yield from (length, length / (1 + got[:, MIDDLE]))
-    yield log_ratio(_spread_out(now, counts), got[:, MIDDLE])
+    got, standing, age = now.got[:, rows], now.standing[:, rows], now.age[rows]
+    yield from (standing[MIDDLE], np.log(got[MIDDLE] + PRIOR_CITATIONS), log_age[rows])
+    yield from (standing[m] - standing[MIDDLE] for m in (LAST_YEAR, SHORT, LONG, EVER))
+    yield from (np.log1p(got[EVER]), age == 0, age == 1)
+    yield from (length[rows], length[rows] / (1 + got[MIDDLE]))
+    yield log_ratio(_spread_out(focus), got[MIDDLE])
 
-    freshness = np.log((got[:, SHORT] + 0.5) / (got[:, EVER] + 1))
-    of_references = averages(
-        now.graph, [momentum, standing[:, SHORT], log_age, freshness], np.ones_like(length)
-    )
-    of_references = [now.centred(values) for values in of_references]
-    yield from of_references
+    freshness = np.log((now.got[SHORT] + 0.5) / (now.got[EVER] + 1))
+    columns = [momentum, now.standing[SHORT], log_age, freshness]
+    of_references = [
+        now.centred(_average(now.graph, column, now.references, _mean(column, now.got[EVER])))
+        for column in columns
+    ]
+    yield from (column[rows] for column in of_references)
     # A citer's references are the co-cited works.
-    yield from of_citers(now, [standing[:, SHORT], momentum, length, *of_references])
-    yield from _of_neighbourhood(now, references)
+    yield from of_citers(focus, [now.standing[SHORT], momentum, length, *of_references])
+    yield from _of_neighbourhood(focus)
 
 
-def of_citers(now: Snapshot, columns: list[np.ndarray]) -> list[np.ndarray]:
-    return averages(now.graph.T, columns, now.fading[:, MIDDLE])
+def of_citers(focus: Focus, columns: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
+    """(R,) from (N,) columns. Recent citers count for more."""
+    now = focus.now
+    for column in columns:
+        faded = column * now.fading[MIDDLE]
+        overall = _mean(column, now.fading[MIDDLE] * now.references)
+        yield _average(focus.citers, faded, now.got[MIDDLE][focus.rows], overall)
 
 
-def averages(links: sparray, columns: list[np.ndarray], weights: np.ndarray) -> list[np.ndarray]:
-    """Weighted means over each row's links, less the overall mean, shrunk where links are few."""
-    sums = links @ np.column_stack([weights, *(column * weights for column in columns)])
-    overall = sums.sum(axis=0, dtype=np.float64)
-    mean = (overall[1:] / max(overall[0], 1e-9)).astype(np.float32)
-    return list(((sums[:, 1:] - mean * sums[:, :1]) / (sums[:, :1] + 1.5)).T)
+def _mean(column: np.ndarray, weights: np.ndarray) -> float:
+    return float((column * weights).sum()) / max(float(weights.sum()), 1e-9)
 
 
-def _of_neighbourhood(now: Snapshot, references: np.ndarray) -> list[np.ndarray]:
-    """Ratios of sums over the neighbourhood: its momentum, last year, standing and youth."""
-    graph, got, usual, fading = now.graph, now.got, now.usual, now.fading
-    hubs = np.sqrt(1 + got[:, EVER:])
-    expected = usual[:, SHORT] * np.exp(now.standing[:, EVER])
-    above = np.column_stack([got[:, [SHORT, LAST_YEAR, EVER]] / hubs, fading[:, SHORT]])
-    below = np.column_stack([expected, got[:, MIDDLE], usual[:, EVER]]) / hubs
-    around = np.column_stack([above, below, fading[:, LONG]])
-    for _ in range(_HOPS):
-        around += graph @ around + graph.T @ around
-        around /= (1 + references + got[:, EVER])[:, None]
-    above, below = np.hsplit(around, 2)
-    return [now.centred(values) for values in log_ratio(above, below, prior=0.02).T]
+def _average(links: sparray, column: np.ndarray, weight: np.ndarray, overall: float) -> np.ndarray:
+    """The mean over each row's links, which have this `weight` in all, less the `overall` mean."""
+    return (links @ column - overall * weight) / (weight + _PRIOR_LINKS)
 
 
-def _spread_out(now: Snapshot, counts: csr_array) -> np.ndarray:
+def _of_neighbourhood(focus: Focus) -> Iterator[np.ndarray]:
+    """Ratios of sums within two links: the momentum, last year, standing and youth there."""
+    now, rows = focus.now, focus.rows
+    got, usual, citers = now.got, now.usual, now.graph.T
+    hubs, members = np.sqrt(1 + got[EVER]), 1 + now.references + got[EVER]
+
+    def around(values: np.ndarray) -> np.ndarray:
+        near = (values + now.graph @ values + citers @ values) / members
+        return (near[rows] + focus.references @ near + focus.citers @ near) / members[rows]
+
+    def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
+        return focus.centred(log_ratio(around(above), around(below), prior=0.02))
+
+    yield ratio(got[SHORT] / hubs, usual[SHORT] * np.exp(now.standing[EVER]) / hubs)
+    yield ratio(got[LAST_YEAR] / hubs, got[MIDDLE] / hubs)
+    yield ratio(got[EVER] / hubs, usual[EVER] / hubs)
+    yield ratio(now.fading[SHORT], now.fading[LONG])
+
+
+def _spread_out(focus: Focus) -> np.ndarray:
     """Recent citations with each year's under a root: a burst says less than a steady flow."""
-    cells = counts[: now.complete].tocoo()
-    lag = now.age[cells.row] - cells.col
-    weights = np.where(lag >= bool(now.share), now.decay[:, MIDDLE][lag.clip(min=0)], 0)
-    return np.bincount(cells.row, weights * np.sqrt(cells.data), len(now.age)) + np.sqrt(now.seen)
+    now, rows = focus.now, focus.rows
+    roots = now.counts[now.rows[rows]].sqrt()
+    return roots @ now.year_weights[MIDDLE] + np.sqrt(now.seen[rows])

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from citedyn.platform.forecast.dispersion import Dispersion, Validation
-from citedyn.platform.forecast.features import CITATION_FEATURES, STANDING
+from citedyn.platform.forecast.features import AGE, CITATION_FEATURES, STANDING
 from citedyn.platform.forecast.regression import Correction, Examples, deviance
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.timeline import Timeline
@@ -53,12 +53,13 @@ def learn(task: Task) -> Predictor:
         total = Dispersion.learn(
             [Validation(f, m.cumsum(1), a.cumsum(1)) for f, m, a in validations], rng
         )
-        now = timeline.describe(timeline.today())
+        now = timeline.describe(timeline.today(), records=correction.has_covariates)
     today = timeline.today()  # a fresh one, without the working arrays of the features
 
     def corrected(rows: np.ndarray) -> np.ndarray:
-        mean = timeline.expected(today, rows, task.horizon) * np.exp(now[rows, STANDING])[:, None]
-        return mean * correction.factors(now[rows], leads, task.horizon)
+        features = now.T.take(rows, axis=1).T
+        mean = timeline.expected(today, rows, task.horizon) * np.exp(features[:, [STANDING]])
+        return mean * correction.factors(features, leads, task.horizon)
 
     def scale(rows: np.ndarray) -> np.ndarray:
         """The corrections say who gets the citations, so they are made to add up to the volume."""
@@ -76,8 +77,8 @@ def learn(task: Task) -> Predictor:
     )
 
     def predict(rows: np.ndarray) -> Forecast:
-        features, mean = now[rows], corrected(rows) * scales[(rows >= past.size).astype(int)]
-        running = mean.cumsum(axis=1)
+        mean = corrected(rows) * scales[(rows >= past.size).astype(int)]
+        features, running = now[rows, : AGE + 1], mean.cumsum(axis=1)
         sizes, total_sizes = yearly.sizes(features, mean), total.sizes(features, running)
         total_sizes[:, 0] = sizes[:, 0]
         to_come = NegativeBinomial(mean, sizes), NegativeBinomial(running, total_sizes)

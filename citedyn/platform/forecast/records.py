@@ -16,6 +16,7 @@ from scipy.sparse import csr_array
 
 from citedyn.platform.forecast.covariates import AUTHOR, VENUE, Covariates
 from citedyn.platform.forecast.features import of_citers
+from citedyn.platform.forecast.focus import Focus
 from citedyn.platform.forecast.snapshot import EVER, LONG, MIDDLE, SHORT, Snapshot, log_ratio
 from citedyn.platform.network import Network, adjacency
 
@@ -26,6 +27,8 @@ _PRIOR_HOLDERS = 2
 # Smaller features are penalised more by the regression's ridge.
 _SCALE = 0.7
 _CITATIONS_AT_ONCE = 500_000
+# A publication also has the mean of these over its citers.
+_PASSED_ON = ("standing", "growth", "inwardness", "audience")
 
 
 class TraitRecord(NamedTuple):
@@ -57,23 +60,28 @@ class Records:
         insiders = [_within(network, used[kind]) for kind in (AUTHOR, VENUE) if kind in used]
         return cls(list(used.values()), insiders)
 
-    def features(self, now: Snapshot) -> Iterator[np.ndarray]:
-        """(N,) columns; none for a corpus without covariates."""
-        return (_SCALE * column for column in self._columns(now)) if self.traits else iter(())
+    @property
+    def feature_count(self) -> int:
+        of_a_kind = len(TraitRecord._fields) + len(_PASSED_ON)
+        return len(self.traits) * of_a_kind + 2 * len(self.insiders)
 
-    def _columns(self, now: Snapshot) -> Iterator[np.ndarray]:
+    def features(self, focus: Focus) -> Iterator[np.ndarray]:
+        """(R,) columns; none for a corpus without covariates."""
+        return (_SCALE * column for column in self._columns(focus)) if self.traits else iter(())
+
+    def _columns(self, focus: Focus) -> Iterator[np.ndarray]:
+        now, rows = focus.now, focus.rows
         evidence = _evidence(now)
         for traits in self.traits:
             record = _record(now, traits[now.rows], evidence)
-            yield from record
-            passed_on = [record.standing, record.growth, record.inwardness, record.audience]
-            yield from of_citers(now, passed_on)
-        got = now.got[:, MIDDLE]
+            yield from (column[rows] for column in record)
+            yield from of_citers(focus, (getattr(record, name) for name in _PASSED_ON))
+        got, own = now.got[MIDDLE][rows], now.rows[rows]
         for insiders in self.insiders:
-            made = insiders[now.rows]
-            from_within = (made.T @ now.fading[:, MIDDLE])[now.rows]
-            yield log_ratio((got - from_within).clip(min=0), got)
-            yield np.log1p(made @ np.bincount(now.rows, minlength=made.shape[1]).astype(np.float32))
+            present, fading = np.zeros((2, insiders.shape[0]), np.float32)
+            present[now.rows], fading[now.rows] = 1, now.fading[MIDDLE]
+            yield log_ratio((got - (insiders.T @ fading)[own]).clip(min=0), got)
+            yield np.log1p(insiders[own] @ present)
 
 
 def _tells_apart(traits: csr_array) -> bool:
@@ -91,41 +99,36 @@ def _within(network: Network, traits: csr_array) -> csr_array:
     return adjacency(network.size, citing[kept], cited[kept], np.float32)
 
 
-def _evidence(now: Snapshot) -> np.ndarray:
-    """(N, 8) what each publication adds to a record's four ratios: above the line, then below."""
+def _evidence(now: Snapshot) -> list[tuple[np.ndarray, np.ndarray]]:
+    """(N,) what each publication adds to a record's four ratios, above the line and below it."""
     got, fading = now.got, now.fading
-    cited, hubs = np.log1p(got[:, MIDDLE]), np.sqrt(1 + got[:, EVER])
-    citing = np.log1p(now.network.references, dtype=np.float32)
-    recent, steady = (
-        got[:, SHORT] / hubs,
-        now.usual[:, SHORT] * np.exp(now.standing[:, EVER]) / hubs,
-    )
-    above = [cited * fading[:, LONG], recent, fading[:, SHORT], citing * fading[:, MIDDLE]]
-    below = [
-        now.cohort_mean(cited) * fading[:, LONG],
-        _levelled(steady, recent),
-        _levelled(fading[:, LONG], fading[:, SHORT]),
-        now.cohort_mean(citing) * fading[:, MIDDLE],
+    cited, citing, hubs = np.log1p(got[MIDDLE]), np.log1p(now.references), np.sqrt(1 + got[EVER])
+    recent, steady = got[SHORT] / hubs, now.usual[SHORT] * np.exp(now.standing[EVER]) / hubs
+    return [
+        (cited * fading[LONG], now.cohort_mean(cited) * fading[LONG]),
+        (recent, _levelled(steady, recent)),
+        (fading[SHORT], _levelled(fading[LONG], fading[SHORT])),
+        (citing * fading[MIDDLE], now.cohort_mean(citing) * fading[MIDDLE]),
     ]
-    return np.column_stack([*above, *below])
 
 
 def _levelled(values: np.ndarray, like: np.ndarray) -> np.ndarray:
     return values * (like.sum() / (values.sum() + 1e-9))
 
 
-def _record(now: Snapshot, traits: csr_array, evidence: np.ndarray) -> TraitRecord:
-    holders = np.bincount(traits.indices, minlength=traits.shape[1]).astype(np.float32)
-    is_shared = holders > 1
+def _record(
+    now: Snapshot, traits: csr_array, evidence: list[tuple[np.ndarray, np.ndarray]]
+) -> TraitRecord:
+    holding = traits.T
+    holders = holding @ np.ones(traits.shape[0], np.float32)
+    is_shared = (holders > 1).astype(np.float32)
     weight = is_shared / np.sqrt(holders + _PRIOR_HOLDERS)
-    totals = traits.T @ evidence
-    references = TraitRecord._fields.index("inwardness")
-    # One pass over the traits gives the weighted totals, and what it takes to leave oneself out.
-    sums = traits @ np.column_stack(
-        [totals * weight[:, None], weight, is_shared, totals[:, references] * is_shared]
-    )
-    own_weight, count, audience = sums[:, -3:].T
-    above, below = np.hsplit((sums[:, :-3] - own_weight[:, None] * evidence).clip(min=0), 2)
-    audience = (audience - count * evidence[:, references]).clip(min=0)
-    columns = *log_ratio(above, below).T, np.log1p(count), np.log1p(audience) / 2
-    return TraitRecord(*map(now.centred, columns))
+    own_weight, count = traits @ weight, traits @ is_shared
+
+    def of_others(values: np.ndarray, weight: np.ndarray, own_weight: np.ndarray) -> np.ndarray:
+        return (traits @ (holding @ values * weight) - own_weight * values).clip(min=0)
+
+    ratios = [log_ratio(*(of_others(v, weight, own_weight) for v in pair)) for pair in evidence]
+    references, _ = evidence[TraitRecord._fields.index("inwardness")]
+    audience = of_others(references, is_shared, count)
+    return TraitRecord(*map(now.centred, [*ratios, np.log1p(count), np.log1p(audience) / 2]))

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from citedyn.platform.forecast.features import AGE, CITATION_FEATURES, RECENT_CITATIONS
+from citedyn.platform.forecast.trees import MOST_LEAVES, Trees
 
 # With so small a size, the loss is nearly one of logarithms, and hubs do not dominate it.
 _SIZE = 3.0
@@ -23,11 +24,12 @@ _STEPS_WITH_NEW_CURVATURE = 2
 _TREES, _TREES_WITH_COVARIATES = 80, 40
 _BOOSTING = {
     "learning_rate": 0.06,
-    "num_leaves": 8,
+    "num_leaves": MOST_LEAVES,
     "min_sum_hessian_in_leaf": 100,
     "lambda_l2": 1000,
     "feature_fraction": 0.5,
     "max_bin": 63,
+    "bin_construct_sample_cnt": 8_000,  # over a hundred to a bin; sorting all took longer than trees
     "feature_pre_filter": False,
     "force_col_wise": True,
     "deterministic": True,
@@ -35,6 +37,7 @@ _BOOSTING = {
     "verbose": -1,
 }
 _LARGEST_CORRECTION = 4.0
+_EXAMPLES_AT_ONCE = 2048  # their part of the design stays in the cache
 
 
 class Examples(NamedTuple):
@@ -52,7 +55,7 @@ class Correction:
     """coefficients: (4, 1 + F), a row for each of the moderators. Later features are not used."""
 
     coefficients: np.ndarray
-    trees: lightgbm.Booster
+    trees: Trees
 
     @classmethod
     def learn(cls, examples: Examples, seed: int) -> Self:
@@ -64,33 +67,36 @@ class Correction:
             return weight * (mean - citations) / (_SIZE + mean), weight * mean / (_SIZE + mean)
 
         plain, moderators = _with_constant(features), _moderators(features, lead)
-        design = (moderators[:, :, None] * plain[:, None]).reshape(len(plain), -1)
-        beta = np.zeros(design.shape[1], dtype=np.float32)
+        beta = np.zeros((moderators.shape[1], plain.shape[1]), dtype=np.float32)
+        linear = np.zeros(len(plain), dtype=np.float32)
         for step in range(_NEWTON_STEPS):
-            slope, curvature = (part.astype(np.float32) for part in derivatives(design @ beta))
+            slope, curvature = (part.astype(np.float32) for part in derivatives(linear))
             if step < _STEPS_WITH_NEW_CURVATURE:
-                scaled = design * np.sqrt(curvature)[:, None]
-                information = scaled.T @ scaled + _RIDGE * np.eye(len(beta))
-            beta -= np.linalg.solve(information, slope @ design + _RIDGE * beta)
-        linear = design @ beta
+                information = _information(plain, moderators * np.sqrt(curvature)[:, None])
+            gradient = (moderators.T * slope) @ plain + _RIDGE * beta
+            beta -= np.linalg.solve(information, gradient.ravel()).reshape(beta.shape)
+            linear = np.einsum("ij,ij->i", plain @ beta.T, moderators)
         settings = {
             **_BOOSTING,
             "objective": lambda boosted, _: derivatives(linear + boosted),
             "seed": seed % 2**31,
         }
-        data = lightgbm.Dataset(_for_trees(features, lead, linear), citations)
+        data = lightgbm.Dataset(_for_trees(features, lead, linear).T, citations)
         trees = _TREES_WITH_COVARIATES if features.shape[1] > CITATION_FEATURES else _TREES
-        return cls(beta.reshape(-1, plain.shape[1]), lightgbm.train(settings, data, trees))
+        return cls(beta, Trees.of(lightgbm.train(settings, data, trees).dump_model()))
+
+    @property
+    def has_covariates(self) -> bool:
+        return self.coefficients.shape[1] - 1 > CITATION_FEATURES
 
     def factors(self, features: np.ndarray, leads: np.ndarray, horizon: int) -> np.ndarray:
         """(B, H) for each coming year, interpolated between `leads` and level beyond them."""
-        features = features[:, : self.coefficients.shape[1] - 1]
-        effects, corrections = _with_constant(features) @ self.coefficients.T, []
+        features = np.asfortranarray(features[:, : self.coefficients.shape[1] - 1])
+        effects, corrections = features @ self.coefficients[:, 1:].T + self.coefficients[:, 0], []
         for value in leads:
             lead = np.full(len(features), value, dtype=np.float32)
-            linear = (effects * _moderators(features, lead)).sum(axis=1)
-            boosted = self.trees.predict(_for_trees(features, lead, linear), num_threads=1)
-            corrections.append(linear + np.asarray(boosted))
+            linear = np.einsum("ij,ij->i", effects, _moderators(features, lead))
+            corrections.append(linear + self.trees.predict(_for_trees(features, lead, linear)))
         years = np.log(np.arange(1, horizon + 1))
         shares = [np.interp(years, np.log(leads), knot) for knot in np.eye(len(leads))]
         return _factor(np.column_stack(corrections) @ shares)
@@ -102,8 +108,20 @@ def deviance(mean: np.ndarray, actual: np.ndarray) -> float:
     return float(np.sum(xlogy(actual, actual / mean) - (actual + _SIZE) * np.log(ratio)))
 
 
+def _information(plain: np.ndarray, moderators: np.ndarray) -> np.ndarray:
+    """Of the design in which every feature is multiplied by every moderator, with the ridge."""
+    information = _RIDGE * np.eye(moderators.shape[1] * plain.shape[1])
+    for start in range(0, len(plain), _EXAMPLES_AT_ONCE):
+        part = slice(start, start + _EXAMPLES_AT_ONCE)
+        design = np.einsum("im,if->imf", moderators[part], plain[part])
+        design = design.reshape(len(design), -1)
+        information += design.T @ design
+    return information
+
+
 def _for_trees(features: np.ndarray, lead: np.ndarray, linear: np.ndarray) -> np.ndarray:
-    return np.column_stack([features[:, :CITATION_FEATURES], lead, linear])
+    """(columns, B)."""
+    return np.vstack([features.T[:CITATION_FEATURES], lead, linear])
 
 
 def _factor(correction: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,18 +14,37 @@ from citedyn.platform.network import Network
 MEMORIES = np.array([0.01, 0.5, 0.75, 0.9, 1.0])
 LAST_YEAR, SHORT, MIDDLE, LONG, EVER = range(5)
 PRIOR_CITATIONS = 0.5
+_LEAST_WEIGHT = 1e-20  # smaller float32 numbers are slow to compute with
+
+
+class Cohorts(NamedTuple):
+    """(C,) the runs of equal years among ascending ones."""
+
+    years: np.ndarray
+    starts: np.ndarray
+    sizes: np.ndarray
+
+    @classmethod
+    def of(cls, years: np.ndarray) -> Self:
+        starts = np.append(0, np.flatnonzero(years[1:] != years[:-1]) + 1)
+        return cls(years[starts], starts, np.diff(starts, append=len(years)))
+
+    def means(self, values: np.ndarray) -> np.ndarray:
+        return (np.add.reduceat(values, self.starts) / self.sizes).astype(np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     """`network` has the years up to `origin`, and `share` of the next one's citations.
 
+    counts: the task's citations by publication and calendar year, of which it reads its own years.
     newcomers: the rows that its publications of that next year have in the task's own network.
     """
 
     network: Network
     origin: int
     baseline: AgePeriodModel
+    counts: csr_array
     share: float
     newcomers: np.ndarray
 
@@ -43,6 +63,14 @@ class Snapshot:
         return self.network.adjacency()
 
     @cached_property
+    def references(self) -> np.ndarray:
+        return np.diff(self.graph.indptr).astype(np.float32)
+
+    @cached_property
+    def cohorts(self) -> Cohorts:
+        return Cohorts.of(self.network.years)
+
+    @cached_property
     def age(self) -> np.ndarray:
         """(N,) in the latest year that has begun."""
         return self.origin + bool(self.share) - self.network.years
@@ -55,33 +83,42 @@ class Snapshot:
 
     @cached_property
     def decay(self) -> np.ndarray:
-        """(A, 5) what is left of a year's weight under each memory, by how long ago it was."""
-        lags = np.arange(self.age[0] + 1.0)
+        """(5, Y) what is left under each memory of the weight of each year that has begun."""
+        lags = np.arange(self.age[0] + 1.0)[::-1]
         if self.share:
             lags = (lags - 1 + self.share).clip(min=0)
-        return MEMORIES ** lags[:, None]
+        return MEMORIES[:, None] ** lags + _LEAST_WEIGHT
 
     @cached_property
     def fading(self) -> np.ndarray:
-        """(N, 5) what is left of the weight of each publication's year."""
-        return (self.decay + 1e-20).astype(np.float32)[self.age]
+        """(5, N) what is left of the weight of each publication's year."""
+        return self._of_each(self.decay)
 
     @cached_property
     def got(self) -> np.ndarray:
-        """(N, 5) citations so far, faded."""
-        return self.graph.T @ self.fading
+        """(5, N) citations so far, faded."""
+        got = np.tile(self.seen.astype(np.float32), (len(MEMORIES), 1))
+        got[:, : self.complete] += (self.counts[: self.complete] @ self.year_weights.T).T
+        return got
+
+    @cached_property
+    def year_weights(self) -> np.ndarray:
+        """(5, years of `counts`) the decay of the complete years, and 0 for all later ones."""
+        weights = np.zeros((len(MEMORIES), self.counts.shape[1]), np.float32)
+        span = self.origin - self.network.first_year + 1
+        weights[:, :span] = self.decay[:, :span]
+        return weights
 
     @cached_property
     def usual(self) -> np.ndarray:
-        """(N, 5) the same, for an average publication of each one's cohort."""
+        """(5, N) what `got` is for an average publication of each one's cohort."""
         weights = self.decay.copy()
-        weights[0] *= self.share or 1
-        by_cohort = [self.baseline.expected_so_far(memory[::-1]) for memory in weights.T]
-        return np.column_stack(by_cohort).astype(np.float32)[self._cohort]
+        weights[:, -1] *= self.share or 1
+        return self._of_each(np.stack([*map(self.baseline.expected_so_far, weights)]))
 
     @cached_property
     def standing(self) -> np.ndarray:
-        """(N, 5)."""
+        """(5, N)."""
         return log_ratio(self.got, self.usual)
 
     def expected(self, rows: np.ndarray, horizon: int) -> np.ndarray:
@@ -91,20 +128,18 @@ class Snapshot:
         return expected
 
     def cohort_mean(self, values: np.ndarray) -> np.ndarray:
-        means = np.bincount(self._cohort, values) / self._cohort_sizes
-        return means.astype(np.float32)[self._cohort]
+        return self.cohorts.means(values).repeat(self.cohorts.sizes)
 
     def centred(self, values: np.ndarray) -> np.ndarray:
         return values - self.cohort_mean(values)
 
-    @cached_property
-    def _cohort(self) -> np.ndarray:
-        return self.network.years - self.network.first_year
-
-    @cached_property
-    def _cohort_sizes(self) -> np.ndarray:
-        return np.maximum(np.bincount(self._cohort), 1)
+    def _of_each(self, by_year: np.ndarray) -> np.ndarray:
+        """(5, N) from (5, Y)."""
+        of_cohorts = by_year[:, self.cohorts.years - self.network.first_year]
+        return of_cohorts.astype(np.float32).repeat(self.cohorts.sizes, axis=1)
 
 
 def log_ratio(above: np.ndarray, below: np.ndarray, prior: float = PRIOR_CITATIONS) -> np.ndarray:
-    return np.log((above + prior) / (below + prior))
+    ratio = above + prior
+    ratio /= below + prior
+    return np.log(ratio, out=ratio)

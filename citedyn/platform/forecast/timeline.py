@@ -13,13 +13,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from citedyn.platform.forecast.covariates import Covariates
-from citedyn.platform.forecast.features import citation_features
+from citedyn.platform.forecast.features import CITATION_FEATURES, citation_features
+from citedyn.platform.forecast.focus import EVERY_ROW, Focus, Rows
 from citedyn.platform.forecast.records import Records
 from citedyn.platform.forecast.snapshot import PRIOR_CITATIONS, Snapshot
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.unfinished import MOST_SEEN
 from citedyn.platform.forecast.volumes import AgePeriodModel
-from citedyn.platform.models.histories import Histories
 from citedyn.platform.network import Network
 
 # Ids follow the calendar if this share of the citations within a year go to an earlier one.
@@ -33,7 +33,7 @@ _NOBODY = np.empty(0, dtype=np.int64)
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """counts: (N, A) the complete years' citations by publication and age.
+    """counts: (N, Y) the complete years' citations by publication and calendar year.
 
     share: how much of the unfinished year's citations have come, or 0 without such a year.
     arrival: (N,) sorts the publications of each year in the order in which they appeared.
@@ -50,7 +50,7 @@ class Timeline:
     def of(cls, task: Task) -> Self:
         past, baseline = task.past, AgePeriodModel.of(task.past, task.cutoff, task.horizon)
         covariates = task.reader() if task.reader else Covariates()
-        counts, records = Histories.of(past).counts, Records.of(task.known, covariates)
+        counts, records = _yearly_counts(task), Records.of(task.known, covariates)
         if not task.unfinished:
             return cls(task, baseline, counts, records, 0, _NOBODY)
         cohorts, sizes = np.unique(past.years, return_counts=True)
@@ -62,20 +62,23 @@ class Timeline:
         arrival = _arrival(task, covariates.season)
         return cls(task, baseline, counts, records, min(share, MOST_SEEN), arrival)
 
-    def describe(self, now: Snapshot, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-        """(B, F) the features of some of a snapshot's rows."""
-        columns = chain(citation_features(now, self.counts), self.records.features(now))
-        shape = now.rows[rows].shape
-        return np.fromiter((column[rows] for column in columns), np.dtype((np.float32, shape))).T
+    def describe(self, now: Snapshot, rows: Rows = EVERY_ROW, records: bool = True) -> np.ndarray:
+        """(B, F) the features of some of a snapshot's rows, with or without those of `records`."""
+        focus = Focus.on(now, rows)
+        columns = chain(citation_features(focus), self.records.features(focus) if records else ())
+        column_type = np.dtype((np.float32, now.age[rows].shape))
+        count = CITATION_FEATURES + records * self.records.feature_count
+        return np.fromiter((column[focus.wanted] for column in columns), column_type, count).T
 
     def today(self) -> Snapshot:
         task = self.task
         newcomers = np.arange(task.past.size, task.known.size)
-        return Snapshot(task.known, task.cutoff, self.baseline, self.share, newcomers)
+        return Snapshot(task.known, task.cutoff, self.baseline, self.counts, self.share, newcomers)
 
     def at(self, origin: int) -> Snapshot:
         if not self.share:
-            return Snapshot(self.task.past.until(origin), origin, self.baseline, 0, _NOBODY)
+            past = self.task.past.until(origin)
+            return Snapshot(past, origin, self.baseline, self.counts, 0, _NOBODY)
         whole = self.task.past.until(origin + 1)
         start = whole.size_by(origin)
         order = start + np.argsort(self.arrival[start : whole.size], kind="stable")
@@ -83,7 +86,7 @@ class Timeline:
         begun = cut_short(whole, start, newcomers)
         share = _to_earlier_years(begun, origin) + PRIOR_CITATIONS * self.share
         share /= _to_earlier_years(whole, origin) + PRIOR_CITATIONS
-        return Snapshot(begun, origin, self.baseline, min(share, MOST_SEEN), newcomers)
+        return Snapshot(begun, origin, self.baseline, self.counts, min(share, MOST_SEEN), newcomers)
 
     def expected(self, now: Snapshot, rows: np.ndarray, horizon: int) -> np.ndarray:
         """(B, H) the citations still to come to an average publication of each row's age."""
@@ -114,12 +117,17 @@ class Timeline:
 
     def outcomes(self, then: Snapshot, rows: np.ndarray, horizon: int) -> np.ndarray:
         """(B, H) the citations that were still to come at an earlier cutoff."""
-        ages = (then.origin - then.network.years[rows])[:, None] + np.arange(1, horizon + 1)
-        history = self.counts[then.rows[rows]]
-        history.resize(len(rows), ages.max(initial=0) + 1)
-        came = np.take_along_axis(history.toarray(), ages, axis=1)
+        first = then.origin + 1 - then.network.first_year
+        came = self.counts[then.rows[rows]][:, first : first + horizon].toarray().astype(int)
         came[:, 0] -= then.seen[rows]
         return came
+
+
+def _yearly_counts(task: Task) -> csr_array:
+    past = task.past
+    cells = past.cited, past.citation_years - past.first_year
+    shape = task.known.size, task.cutoff - past.first_year + 1
+    return csr_array((np.ones(past.citation_count, np.float32), cells), shape=shape)
 
 
 def cut_short(network: Network, start: int, newcomers: np.ndarray) -> Network:

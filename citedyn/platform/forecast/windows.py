@@ -71,7 +71,7 @@ def training_windows(timeline: Timeline, rng: np.random.Generator) -> Iterator[T
     for origin in origins:
         then, reach = timeline.at(origin), _reach(task, origin)
         # Most publications lie dormant and teach little, so active ones are drawn more often.
-        chances = activity(then, then.standing[:, MIDDLE])
+        chances = activity(then, then.standing[MIDDLE])
         arrival = rng.exponential(size=len(chances)) / chances
         rows = np.sort(np.argpartition(arrival, min(each, len(arrival) - 1))[: each + 1])
         features, actual = timeline.describe(then, rows), timeline.outcomes(then, rows, reach)
