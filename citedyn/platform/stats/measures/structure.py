@@ -15,17 +15,16 @@ _TOLERANCE = 1e-7  # GDS's default
 
 
 def find_structure(corpus: Corpus) -> Structure:
-    from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import connected_components
-    from sknetwork.clustering import Louvain, get_modularity
 
-    graph = adjacency(len(corpus), corpus.citing, corpus.cited, np.float64)
-    scores, iterations = pagerank(corpus)
-    links = csr_matrix(graph + graph.T)
-    # Not its Leiden, which gives other communities each time, whatever its seed.
-    community = Louvain(modularity="newman", random_state=0, return_probs=False).fit_predict(links)
+    from citedyn.platform.stats.communities import find_communities, modularity
+
+    graph = adjacency(len(corpus), corpus.citing, corpus.cited, np.float32)
     _, component = connected_components(graph, connection="weak")
-    return Structure(scores, component, community, iterations, get_modularity(links, community))
+    community = find_communities(graph + graph.T)
+    scores, iterations = pagerank(corpus)
+    quality = modularity(corpus.citing, corpus.cited, community)
+    return Structure(scores, component, community, iterations, quality)
 
 
 def pagerank(corpus: Corpus) -> tuple[np.ndarray, int]:
