@@ -1,6 +1,6 @@
 """Forecasts of citations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -74,16 +74,18 @@ def forecast(
         return result
     outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
     rows = outlook.choose([] if by else ids, published, listed_in(whole, where), model)
+
+    def delivered(pages: Iterator[pa.Table]) -> pd.DataFrame:
+        return pa.concat_tables(pages).to_pandas() if out is None else streamed(pages, out)
+
     if by:
         from citedyn.platform.analysis.group_forecasts import GroupOutlook
 
         groups = GroupOutlook(outlook, by, model, rows, ids)
-        record, pages = groups.record, groups.pages()
-    else:
-        record = outlook.record(model)
-        pages = outlook.pages(model, rows, by_id=not ids, streaming=out is not None)
-    frame = pa.concat_tables(pages).to_pandas() if out is None else streamed(pages, out)
-    return outlook.noted(frame, record)
+        return outlook.noted(delivered(groups.pages()), groups.record)
+    with outlook.recording(model) as record:
+        frame = delivered(outlook.pages(model, rows, by_id=not ids, streaming=out is not None))
+        return outlook.noted(frame, record())
 
 
 def prospects(

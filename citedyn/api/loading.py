@@ -20,6 +20,7 @@ from citedyn.files import PathLike
 from citedyn.loaders.disk import store_bytes
 from citedyn.loaders.slices import Slice
 from citedyn.loaders.staging import loader, recognise, stage
+from citedyn.memory import release_freed
 from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.building import covered_report, read_staged, staged_coverage
 from citedyn.platform.corpus import Corpus
@@ -50,6 +51,7 @@ def read(
     with _stager(format, inputs, **options)() as staged:
         stated = Stated(covered_from, complete_through)
         corpus = read_staged(staged, stated, date.today().year, **naming)
+    release_freed()
     if corpus.coverage.strays or (corpus.coverage.partial_year and complete_through is None):
         caveat(f"{corpus.coverage} To overrule that, give --covered-from or --complete-through.")
     for old, new in corpus.report.get("renamed_columns", {}).items():

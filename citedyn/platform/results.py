@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
 from citedyn.archives import Archive
+from citedyn.platform.held_tables import HeldTable
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.saved import rows_of
 
@@ -59,7 +61,7 @@ class Results:
         self.published = {result.key: result for result in published}
         self.values: dict[str, pa.Array] = {}
         self._models: dict[str, Archive] = {}
-        self._tables: dict[str, tuple[Provenance, pa.Table]] = {}
+        self._tables: dict[str, tuple[Provenance, HeldTable]] = {}
 
     def current(self, method: str, cutoff: int | None = None) -> Result | None:
         """The published result of a method, if it may be shown."""
@@ -97,17 +99,16 @@ class Results:
 
     def table(self, name: str, ids: list[str] | None = None) -> pa.Table:
         """All rows, or those of some ids in that order. Check its provenance first."""
-        return rows_of(self._tables[name][1], ids)
+        return rows_of(pa.concat_tables(rows_of(page, ids) for page in self.table_pages(name)), ids)
 
     def table_pages(self, name: str) -> Iterator[pa.Table]:
         """All rows, in bounded memory. There is always a first page, which may be empty."""
-        table = self.table(name)
-        return (table[start : start + _PAGE] for start in range(0, len(table) + 1, _PAGE))
+        return self._tables[name][1].pages()
 
     def keep_table(
         self, name: str, provenance: Provenance, schema: pa.Schema, pages: Iterable[pa.Table]
     ) -> None:
-        self._tables[name] = provenance, pa.concat_tables([schema.empty_table(), *pages])
+        self._tables[name] = provenance, HeldTable(chain([schema.empty_table()], pages))
 
     def keep_whole_table(self, name: str, provenance: Provenance, table: pa.Table) -> None:
         pages = (table[start : start + _PAGE] for start in range(0, len(table), _PAGE))

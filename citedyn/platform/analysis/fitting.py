@@ -9,6 +9,7 @@ import numpy as np
 
 from citedyn.archives import DamagedFileError
 from citedyn.arguments import Names
+from citedyn.memory import release_freed
 from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, VERSIONS, missing_step
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.models import new_model
@@ -181,7 +182,9 @@ def _train(model: Model, selection: Selection) -> Model:
     results = selection.corpus.results
     if hasattr(model, "checkpoints"):
         model.checkpoints = model.checkpoints or results.checkpoints
+    release_freed()
     fit_together(model, selection.network)
+    release_freed()
     results.keep_model(_model_file(selection, model), as_archive(model))
     return model
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +15,7 @@ import pyarrow.compute as pc
 
 from citedyn.arguments import Years
 from citedyn.errors import CitedynError
+from citedyn.memory import importing, release_freed
 from citedyn.platform.analysis.covariates import read_covariates
 from citedyn.platform.analysis.cutoffs import begun_as_judged_in
 from citedyn.platform.analysis.fitting import Fitted, fitted
@@ -64,8 +66,9 @@ class Outlook:
         return chosen_rows(self.selection, self.task, self.latest(model), ids, published, listed)
 
     def yearly(self, model: str, rows: np.ndarray, by_id: bool = True) -> pd.DataFrame:
-        frame = pa.concat_tables(self.pages(model, rows, by_id)).to_pandas()
-        return self.noted(frame, self.record(model))
+        with self.recording(model) as record:
+            frame = pa.concat_tables(self.pages(model, rows, by_id)).to_pandas()
+            return self.noted(frame, record())
 
     def pages(
         self, model: str, rows: np.ndarray, by_id: bool = True, streaming: bool = False
@@ -74,42 +77,62 @@ class Outlook:
 
         One that is `streaming` is not kept with a corpus in memory, where it would pile up.
         """
-        saved, everyone = self._saved(model), np.arange(self.past.network.size)
+        saved, size = self._saved(model), self.past.network.size
         if saved and not saved.exists() and not (streaming and saved.results.in_memory):
-            saved.keep(self._computed(model, self._by_id(everyone)))
-        rows = self._by_id(rows) if by_id else rows
+            saved.keep(self._computed(model, self._rows_by_id))
+            release_freed()
+        wanted = np.bincount(rows, minlength=size) > 0
+        if by_id and len(rows) <= _FEW_IDS:
+            rows = rows[pc.sort_indices(self._ids(rows)).to_numpy()]
+        elif by_id:
+            rows = self._rows_by_id[wanted[self._rows_by_id]]
         if saved and (not by_id or len(rows) <= _FEW_IDS):
             pages = saved.of_ids(self._ids(rows).to_pylist())
         else:
-            pages = saved.pages(np.isin(self._by_id(everyone), rows)) if saved else None
+            pages = saved.pages(wanted[self._rows_by_id]) if saved else None
         return pages or self._computed(model, rows)
 
     def record(self, model: str) -> Record:
         """How the forecaster did at earlier cutoffs. It is saved with a forecast that is."""
-        saved = self._saved(model)
-        if saved and (record := saved.record()):
-            return record
-        from citedyn.platform.forecast.trials import track_record
+        with self.recording(model) as record:
+            return record()
 
-        record = track_record(self.task, model, self.level)
-        if saved:
-            saved.keep_record(record)
-        return record
+    @contextmanager
+    def recording(self, model: str) -> Iterator[Callable[[], Record]]:
+        """Yields a function that gives the `record`, which may be worked out beside the block."""
+        saved = self._saved(model)
+        if saved and (known := saved.record()):
+            yield lambda: known
+            return
+        with importing():
+            from citedyn.platform.forecast.trials import tracking
+
+        def kept(record: Record) -> Record:
+            if saved:
+                saved.keep_record(record)
+            return record
+
+        with tracking(self.task, model, self.level) as record:
+            yield lambda: kept(record())
+        release_freed()
 
     def prospects(self, kind: str, model: str, rows: np.ndarray, limit: int) -> pd.DataFrame:
         from citedyn.platform.forecast.tables import likely_awakenings, likely_top
 
-        if kind == "top":
-            ranked = likely_top(self.pages(model, rows), self.years, limit)
-            rows = self.past.rows(ranked.pop("id"))
-        elif kind == "awakenings":
-            ranked = likely_awakenings(self.predictor(model), self.task, self.level, limit, rows)
-            rows = ranked.index.to_numpy()
-        else:
+        if kind not in ("top", "awakenings"):
             raise CitedynError(f"Cannot rank {kind!r}. Choose from top, awakenings.")
-        described = self.past.describe(rows).assign(citations=self.citations[rows])
-        frame = pd.concat([described, ranked.reset_index(drop=True)], axis=1)
-        return self.noted(frame, self.record(model))
+        with self.recording(model) as record:
+            if kind == "top":
+                ranked = likely_top(self.pages(model, rows), self.years, limit)
+                rows = self.past.rows(ranked.pop("id"))
+            else:
+                ranked = likely_awakenings(
+                    self.predictor(model), self.task, self.level, limit, rows
+                )
+                rows = ranked.index.to_numpy()
+            described = self.past.describe(rows).assign(citations=self.citations[rows])
+            frame = pd.concat([described, ranked.reset_index(drop=True)], axis=1)
+            return self.noted(frame, record())
 
     def predictor(self, model: str) -> Predictor:
         from citedyn.platform.forecast.forecasters import FORECASTERS
@@ -163,8 +186,9 @@ class Outlook:
     def _ids(self, rows: np.ndarray) -> pa.Array:
         return self.past.corpus.ids.take(self.past.positions[rows])
 
-    def _by_id(self, rows: np.ndarray) -> np.ndarray:
-        return rows[pc.sort_indices(self._ids(rows)).to_numpy()]
+    @cached_property
+    def _rows_by_id(self) -> np.ndarray:
+        return np.asarray(pc.sort_indices(self._ids(np.arange(self.past.network.size))), np.int64)
 
     def _computed(self, model: str, rows: np.ndarray) -> Iterator[pa.Table]:
         from citedyn.platform.forecast.tables import yearly_tables

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
+from citedyn.memory import release_freed
 from citedyn.platform.analysis.schema import DERIVED, property_names
 from citedyn.platform.corpus import NAMING
 from citedyn.platform.frames import to_pandas
@@ -47,6 +48,7 @@ def publish_measures(measuring: Measuring, names: Iterable[str] = MEASURES) -> l
     values: dict[str, pa.Array] = {}
     for result in results:
         values |= compute_measure(result.method, measuring)
+    release_freed()
     measuring.corpus.results.publish(results, values)
     return list(values)
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from citedyn.errors import CitedynError
+from citedyn.memory import importing
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.unfinished import updated
 from citedyn.platform.forecast.volumes import future_volumes
@@ -54,7 +55,8 @@ def can_learn(task: Task) -> bool:
 def _default(task: Task) -> Predictor:
     if not can_learn(task):
         return updated(FORECASTERS[FALLBACK](task), task)
-    from citedyn.platform.forecast.learned import learn  # LightGBM takes a second to import
+    with importing():  # LightGBM takes a second
+        from citedyn.platform.forecast.learned import learn
 
     return learn(task)
 

@@ -29,7 +29,6 @@ _BOOSTING = {
     "lambda_l2": 1000,
     "feature_fraction": 0.5,
     "max_bin": 63,
-    "bin_construct_sample_cnt": 8_000,  # over a hundred to a bin; sorting all took longer than trees
     "feature_pre_filter": False,
     "force_col_wise": True,
     "deterministic": True,

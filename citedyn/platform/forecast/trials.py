@@ -1,12 +1,19 @@
 """Scoring a forecaster at earlier cutoffs, for its record."""
 
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from importlib import import_module
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from citedyn.errors import CitedynError
+from citedyn.memory import importing
 from citedyn.platform.forecast.backtest import PROTOCOLS, focal, judge, sample, top_prospects
-from citedyn.platform.forecast.forecasters import FORECASTERS
+from citedyn.platform.forecast.forecasters import FORECASTERS, can_learn
 from citedyn.platform.forecast.hindcasts import Hindcast, earlier_tasks, hindcasts
 from citedyn.platform.forecast.impact import counted_citations, impact_factors
 from citedyn.platform.forecast.scoring import coverage, log_error
@@ -17,11 +24,29 @@ NAIVE = "recent"
 _MOST_SCORED = 5_000  # at each cutoff
 # A sparse corpus has few publications with the backtest's five citations, so fewer will do.
 _THRESHOLDS, _ENOUGH_SCORED = (5, 3, 1, 0), 30
+_MOST_BESIDE = 3_000_000  # citations, above which two forecasters at once take too much memory
 
 
 def track_record(task: Task, model: str, level: float) -> Record:
     trials = [_trial(hindcast, level) for hindcast in hindcasts(task, model)]
     return Record.of(trials, "publications", level)
+
+
+@contextmanager
+def tracking(task: Task, model: str, level: float) -> Iterator[Callable[[], Record]]:
+    """Yields a function that gives the track record. The default's is begun in another thread."""
+    work = partial(track_record, task, model, level)
+    if model != "default" or not can_learn(task) or task.past.citation_count > _MOST_BESIDE:
+        yield work
+        return
+    # What both threads need is made ready first, so that they share nothing that changes.
+    with importing():
+        import_module("citedyn.platform.forecast.learned")
+    if task.reader:
+        task.reader()
+    # Each would otherwise put back the limit that the other had set.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as pool:
+        yield pool.submit(work).result
 
 
 def impact_record(task: Task, venues: pd.Series, level: float) -> Record:

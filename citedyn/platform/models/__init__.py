@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
+from citedyn.memory import importing
 from citedyn.platform.properties import Property
 
 if TYPE_CHECKING:
@@ -62,7 +63,8 @@ MODELS = {
 def model_class(name: str) -> type[Model]:
     if name not in MODELS:
         raise CitedynError(f"There is no model {name!r}. Choose from {', '.join(MODELS)}.")
-    model: type[Model] = getattr(import_module(f"{__name__}.{name}"), MODELS[name].class_name)
+    with importing():
+        model: type[Model] = getattr(import_module(f"{__name__}.{name}"), MODELS[name].class_name)
     return model
 
 

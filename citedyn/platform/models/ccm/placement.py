@@ -12,7 +12,8 @@ from citedyn.platform.models.ccm.vectors import normalise
 
 SAMPLED = 1000
 _NEAREST, _OTHERS = 128, 512
-_CANDIDATES_AT_ONCE = 2**14
+_CANDIDATES_AT_ONCE = 2**12
+_BUNDLE = 16  # candidates that are passed over together, if none of them is near enough
 _ANGLES = 4096
 _CONCENTRATION_RANGE = (0.1, 1e6)
 _DECAY_RANGE = (1e-3, 10.0)  # a year
@@ -120,8 +121,10 @@ def _gather(
         stop = min(start + _CANDIDATES_AT_ONCE, earlier[-1])
         rows = slice(int(np.searchsorted(earlier, start, side="right")), None)
         scores = own[rows] @ tensor(vectors[known[start:stop]]).T
-        scores.masked_fill_(torch.arange(start, stop, device=device) >= limit[rows], -torch.inf)
-        top, column = scores.topk(min(_NEAREST, stop - start), sorted=False)
+        ending = int(np.searchsorted(earlier[rows], stop))
+        too_late = torch.arange(start, stop, device=device) >= limit[rows][:ending]
+        scores[:ending].masked_fill_(too_late, -torch.inf)
+        top, column = _contenders(scores, near[rows, -1:])
         near[rows], kept = torch.cat([near[rows], top], 1).topk(_NEAREST)
         nearest[rows] = torch.cat([nearest[rows], start + column], 1).gather(1, kept)
         within = (others >= start) & (others < stop)
@@ -138,6 +141,17 @@ def _gather(
         tensor(cohort_age).float(),
         tensor(sizes * (cohort_age > 0)).log(),
     )
+
+
+def _contenders(scores: Tensor, floor: Tensor) -> tuple[Tensor, Tensor]:
+    """Some scores of each row and their columns, among them its nearest that are above `floor`."""
+    if scores.shape[1] % _BUNDLE:
+        return scores.topk(min(_NEAREST, scores.shape[1]), sorted=False)
+    bests = scores.unflatten(1, (_BUNDLE, -1)).amax(1)
+    count = min(int((bests > floor).sum(1).max()), _NEAREST)
+    members = torch.arange(0, scores.shape[1], bests.shape[1], device=scores.device)
+    columns = (bests.topk(count, sorted=False).indices[..., None] + members).flatten(1)
+    return scores.gather(1, columns), columns
 
 
 def _maximise(evidence: _Evidence, dimensions: int, recent: bool) -> Placement:

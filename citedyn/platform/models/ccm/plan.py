@@ -80,9 +80,9 @@ class Job:
 
     @property
     def stored_bytes(self) -> float:
-        """The citations, and the copy of the best table so far."""
+        """The citations, and a copy of the best table so far in half precision."""
         sorting = self.citations / self.processes * _PER_OWN_CITATION
-        training = sorting / 3 + self.own_rows * 4 * self.dimensions
+        training = sorting / 3 + self.own_rows * 2 * self.dimensions
         return self.citations * _PER_CITATION + max(sorting, training)
 
     @property

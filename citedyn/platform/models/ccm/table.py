@@ -7,6 +7,17 @@ from torch import Tensor
 from citedyn.platform.models.ccm.plan import Plan
 from citedyn.platform.models.ranks import Ranks
 
+_LINE_BYTES = 64  # of the cache
+
+
+def empty_rows(count: int, dimensions: int, device: torch.device) -> Tensor:
+    """On the CPU from NumPy, which asks for huge pages. Random reads of a large table need them."""
+    if device.type != "cpu":
+        return torch.empty(count, dimensions, device=device)
+    spare = np.empty(count * dimensions + _LINE_BYTES, np.float32)
+    start = -spare.ctypes.data % _LINE_BYTES // spare.itemsize
+    return torch.from_numpy(spare[start : start + count * dimensions].reshape(count, dimensions))
+
 
 class Table:
     """Publication p is row p // count of rank p % count, so every shard spans all years.
@@ -16,7 +27,7 @@ class Table:
 
     def __init__(self, plan: Plan, ranks: Ranks) -> None:
         self.job, self.ranks = plan.job, ranks
-        self.rows = torch.empty(plan.job.own_rows, plan.job.dimensions, device=plan.device)
+        self.rows = empty_rows(plan.job.own_rows, plan.job.dimensions, plan.device)
         self.positions = torch.arange(len(self.rows), device=plan.device) * ranks.count + ranks.rank
 
     def fetch(self, *wanted: Tensor) -> tuple[Tensor, tuple[Tensor, ...]]:

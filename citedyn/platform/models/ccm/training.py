@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from citedyn.memory import release_freed
 from citedyn.platform.models.ccm.aging import Curve, fit_aging
 from citedyn.platform.models.ccm.blocks import cut_blocks
 from citedyn.platform.models.ccm.calibration import USUAL_KAPPA, Calibration, Score, hold_out
@@ -15,6 +17,7 @@ from citedyn.platform.models.ccm.plan import Plan
 from citedyn.platform.models.ccm.table import Table
 from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.trainer import State, Trainer
+from citedyn.platform.models.ccm.vectors import normalise
 from citedyn.platform.models.ranks import Ranks
 from citedyn.platform.network import Network
 from citedyn.progress import progress
@@ -73,6 +76,7 @@ def train(
     held = hold_out(tensors, rng)
     kept = torch.ones(network.citation_count, dtype=torch.bool, device=plan.store)
     blocks = cut_blocks(tensors, kept.index_fill_(0, held, False), plan.job, ranks)
+    release_freed()
     table = Table(plan, ranks)
     curve, aging = fit_aging(tensors, plan.device) if schedule.aging else (None, None)
     trainer = Trainer(tensors, blocks, table, plan, aging)
@@ -94,9 +98,11 @@ def train(
                 state, first, first.likelihood, schedule.step_length or usual_length(network.size)
             )
         advance(best.steps_taken + 1)
-        best_rows = torch.empty_like(table.rows, device=plan.store)
+        release_freed()
+        # Half precision moves a vector by 0.0003, against 0.02 or more for a step.
+        best_rows = torch.empty_like(table.rows, dtype=torch.float16, device=plan.store)
         while best.steps_taken < schedule.steps:
-            best_rows.copy_(table.rows)
+            _copy(table.rows, best_rows, plan)
             state, kappa = best.state, training_kappa(best.score.kappa, network.size)
             steps = range(best.steps_taken, min(best.steps_taken + ROUND_STEPS, schedule.steps))
             for step in steps:
@@ -108,11 +114,19 @@ def train(
                 best.state, best.score = state, scored
                 best.steps_kept += len(steps)
             else:
-                table.rows.copy_(best_rows)
+                normalise(_copy(best_rows, table.rows, plan))
                 best.length *= SHRINK
             if checkpoints and checkpoints.due():
                 _save(checkpoints, table, best)
     return Trained(table, best, curve, len(held))
+
+
+def _copy(source: Tensor, target: Tensor, plan: Plan) -> Tensor:
+    """By blocks, since between two devices a change of type goes through a whole copy."""
+    rows = plan.job.block_rows
+    for part, place in zip(source.split(rows), target.split(rows), strict=True):
+        place.copy_(part)
+    return target
 
 
 def _save(checkpoints: Checkpoints, table: Table, best: Best) -> None:
