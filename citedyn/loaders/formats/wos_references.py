@@ -4,6 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citedyn.platform.ranges import expand_ranges
+
 _LATEST_YEAR_POSITION = 3  # after "Surname, Given, Jr"
 _VOLUME = r"^V(\S{0,12}\d.{0,12}|[IVXLC]+|[A-Z])$"
 _PAGE = r"^([Pp](\S{0,12}\d\S{0,20}|[IVXLC]+|[ivxlc]+)|(ARTN|UNSP) \S+)$"
@@ -64,7 +66,7 @@ def _without_label(pages: pa.Array) -> pa.Array:
 def _joined(pieces: pa.Array, start: np.ndarray, end: np.ndarray) -> pa.Array:
     counts = end - start
     offsets = np.concatenate([[0], np.cumsum(counts)])
-    chosen = pieces.take(np.arange(offsets[-1]) + np.repeat(start - offsets[:-1], counts))
+    chosen = pieces.take(expand_ranges(start, counts)[1])
     return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), chosen), ", ")
 
 

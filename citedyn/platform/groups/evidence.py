@@ -7,6 +7,7 @@ import numpy as np
 
 from citedyn.platform.groups.base import places_in_runs
 from citedyn.platform.groups.namesakes import first_places, numbered
+from citedyn.platform.ranges import expand_ranges
 
 # Of each kind, for one publication. It keeps the work for a large team in proportion to its size.
 _MOST_CLUES = 8
@@ -52,8 +53,7 @@ def shared_clues(
     """
     found, keys = [], 0
     for starts, clues, owner, counts in kinds:
-        mention = np.repeat(np.arange(len(block)), starts[publication + 1] - starts[publication])
-        places = starts[publication[mention]] + places_in_runs(mention)
+        mention, places = expand_ranges(starts[publication], np.diff(starts)[publication])
         is_other = owner[places] != block[mention]
         mention, clue = mention[is_other], clues[places[is_other]]
         key = numbered(block[mention], clue)

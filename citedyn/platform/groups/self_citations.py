@@ -4,6 +4,7 @@ import numpy as np
 
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.network import pair
+from citedyn.platform.ranges import expand_ranges
 
 _AT_ONCE = 1 << 22  # authorships looked up together
 
@@ -28,9 +29,9 @@ def _looked_up(groups: Groups, size: int, citing: np.ndarray, cited: np.ndarray)
     cuts = np.searchsorted(work, np.arange(0, work[-1] if len(work) else 0, _AT_ONCE), "right")
     shared = np.zeros(len(citing), dtype=bool)
     for first, last in zip(cuts, [*cuts[1:], len(citing)], strict=False):
-        counts = teams[smaller[first:last]]
-        link = np.repeat(np.arange(first, last), counts)
-        place = np.arange(len(link)) - np.repeat(np.cumsum(counts) - counts, counts)
-        wanted = pair(larger[link], groups.group[starts[smaller[link]] + place])
+        works = smaller[first:last]
+        link, membership = expand_ranges(starts[works], teams[works])
+        link += first
+        wanted = pair(larger[link], groups.group[membership])
         shared[link[known.take(np.searchsorted(known, wanted), mode="clip") == wanted]] = True
     return shared

@@ -8,6 +8,7 @@ import numpy as np
 
 from citedyn.platform.metadata import UNDATED
 from citedyn.platform.network import pair
+from citedyn.platform.ranges import expand_ranges
 from citedyn.platform.suggesting.index import CitationIndex
 
 
@@ -46,13 +47,14 @@ class Snapshot:
     def citers(self, works: np.ndarray, most: int) -> Links:
         """The latest `most` of each work."""
         ends = self._citer_ends(works)
-        row, at = _ranges(np.maximum(self.index.citer_starts[works], ends - most), ends)
+        lengths = np.minimum(ends - self.index.citer_starts[works], most)
+        row, at = expand_ranges(ends - lengths, lengths)
         return self._known(row, self.index.citations[at].astype(np.int32))
 
     def references(self, works: np.ndarray, most: int) -> Links:
         """The first `most` of each work."""
         starts, ends = self.index.reference_starts[works], self.index.reference_starts[works + 1]
-        row, at = _ranges(starts, np.minimum(ends, starts + most))
+        row, at = expand_ranges(starts, np.minimum(ends - starts, most))
         return self._known(row, self.index.references[at])
 
     def _citer_ends(self, works: np.ndarray, until: int = UNDATED) -> np.ndarray:
@@ -64,10 +66,3 @@ class Snapshot:
     def _known(self, row: np.ndarray, work: np.ndarray) -> Links:
         kept = self.has(work)
         return Links(row[kept], work[kept])
-
-
-def _ranges(starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The number of its range, and the value, for all values of all ranges."""
-    counts = ends - starts
-    row = np.repeat(np.arange(len(counts)), counts)
-    return row, np.arange(len(row)) + (ends - np.cumsum(counts))[row]

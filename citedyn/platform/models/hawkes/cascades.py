@@ -15,6 +15,7 @@ from citedyn.platform.models.wiring import (
     pair,
     unpair,
 )
+from citedyn.platform.ranges import expand_ranges
 
 _ROOTS_AT_ONCE = 20_000
 _FIRST_BATCH_SHARE = 8
@@ -47,8 +48,8 @@ def cite_in_cascades(
     size = np.concatenate(sizes)
     size = size[np.cumsum(size) <= total]
     owners, lengths = _pack(size, year.wanted, rng)
-    cascade = np.repeat(np.arange(len(size)), size)
-    kept = _ranks(size) < lengths[cascade]
+    cascade, place = expand_ranges(0, size)
+    kept = place < lengths[cascade]
     cited = np.concatenate(members)[: len(cascade)]
     made = pair(year.past.size + owners[cascade[kept]], cited[kept])
     return draw_references(direct, year.wanted, rng, made)
@@ -78,9 +79,8 @@ def _spread(
         cascade, cited = unpair(frontier)
         growing = (cited < len(starts) - 1) & (sizes[cascade] < longest)
         cascade, cited = cascade[growing], cited[growing]
-        offered = starts[cited + 1] - starts[cited]
-        parent = np.repeat(np.arange(len(cited)), offered)
-        targets = references[starts[cited][parent] + _ranks(offered)]
+        parent, offered = expand_ranges(starts[cited], starts[cited + 1] - starts[cited])
+        targets = references[offered]
         copied = rng.random(len(parent)) < copying[cited][parent] * appeal[targets]
         frontier = distinct(pair(cascade[parent[copied]], targets[copied]))
         frontier = frontier[~np.isin(frontier, seen, assume_unique=True)]
@@ -107,8 +107,3 @@ def _pack(
             lengths[waiting[len(places) :]] -= 1
             room -= length * np.bincount(places, minlength=len(room))
     return owners, lengths
-
-
-def _ranks(sizes: np.ndarray) -> np.ndarray:
-    """0, 1, ... within each of consecutive groups."""
-    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
