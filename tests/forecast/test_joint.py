@@ -12,7 +12,7 @@ from benchmarks.shocked import shocked_corpus
 from citedyn.platform.forecast import futures
 from citedyn.platform.forecast.futures import Futures
 from citedyn.platform.forecast.grouping import Grouping, memberships, sampled, sizes_of
-from citedyn.platform.forecast.h_indices import h_indices
+from citedyn.platform.forecast.h_indices import HIndices, h_indices
 from citedyn.platform.forecast.hindcasts import Hindcast
 from citedyn.platform.forecast.scoring import coverage
 from citedyn.platform.forecast.shocks import (
@@ -100,8 +100,11 @@ def test_a_group_is_the_same_in_parts_as_at_once(monkeypatch):
 @given(st.lists(st.lists(st.integers(0, 12), min_size=1, max_size=9), min_size=1, max_size=5))
 def test_h_indices_match_their_definition(groups):
     expected = [sum(n > rank for rank, n in enumerate(sorted(g, reverse=True))) for g in groups]
-    found = h_indices(np.array([*map(len, groups)]), np.concatenate(groups))
-    assert found.tolist() == expected
+    sizes, citations = np.array([*map(len, groups)]), np.concatenate(groups)
+    assert h_indices(sizes, citations).tolist() == expected
+    tally = HIndices(sizes, outcomes=1)
+    tally.add(np.repeat(np.arange(len(sizes)), sizes), citations[:, None])
+    assert tally.result()[:, 0].tolist() == expected
 
 
 @pytest.mark.parametrize("planted", [0, 0.15, 0.5])

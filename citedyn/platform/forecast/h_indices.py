@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from citedyn.platform.stats.indicators import h_index
+
 _HIGHEST = 1_000  # three times any on record; it bounds the memory for a huge group
 
 
@@ -35,6 +37,4 @@ class HIndices:
 
 def h_indices(sizes: np.ndarray, citations: np.ndarray) -> np.ndarray:
     """(G,) in one outcome. citations: of the groups' works, group by group."""
-    tally = HIndices(sizes, 1)
-    tally.add(np.repeat(np.arange(len(sizes)), sizes), citations[:, None])
-    return tally.result()[:, 0]
+    return h_index(np.repeat(np.arange(len(sizes)), sizes), citations.astype(np.int64), len(sizes))
