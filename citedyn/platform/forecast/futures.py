@@ -16,8 +16,13 @@ from scipy.special import ndtr, ndtri
 
 from citedyn.platform.forecast.grouping import Grouping, memberships, sizes_of
 from citedyn.platform.forecast.h_indices import HIndices
-from citedyn.platform.forecast.shocks import NO_SHARE, Shocks, uncertain_rates
-from citedyn.platform.models.distributions import Draws, NegativeBinomial, Predictor
+from citedyn.platform.forecast.shocks import NO_SHARE, Shocks
+from citedyn.platform.models.distributions import (
+    Draws,
+    NegativeBinomial,
+    Predictor,
+    uncertain_rates,
+)
 
 RUNS = 500  # the standard error of an end of an 80% interval is then 3% of its width
 # Scores are rounded to this grid. It reaches far up, where a dormant work has its one citation.

@@ -21,11 +21,11 @@ from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.futures import RUNS, Futures
 from citedyn.platform.forecast.grouping import Grouping, memberships, sizes_of
 from citedyn.platform.forecast.schedules import chance_of_issue, usual_sizes
-from citedyn.platform.forecast.shocks import Shocks, uncertain_rates
+from citedyn.platform.forecast.shocks import Shocks
 from citedyn.platform.forecast.tables import expected_totals
 from citedyn.platform.forecast.task import Task
 from citedyn.platform.forecast.volumes import extrapolate
-from citedyn.platform.models.distributions import Draws, Forecast, NegativeBinomial
+from citedyn.platform.models.distributions import Draws, Forecast, NegativeBinomial, uncertain_rates
 from citedyn.platform.network import Network
 
 IMPACT_HISTORY = IMPACT_WINDOW + CITING_YEARS

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logsumexp, softmax
-from scipy.stats import nbinom
 
 from citedyn.platform.models.distributions import NegativeBinomial
 from citedyn.platform.models.hawkes import Hawkes
@@ -31,7 +30,7 @@ def equal_fitness(
     centre = _LOG_FITNESS[np.abs(both - counts.sum() - shape).argmin()]
     prior = shape * (_LOG_FITNESS - np.exp(_LOG_FITNESS - centre))
     prior -= logsumexp(prior)
-    first, second = (_log_chance(n, t.mean, t.size) for n, t in zip(counts, totals, strict=True))
+    first, second = (t.log_chance(n) for n, t in zip(counts, totals, strict=True))
     shared = prior + first + second
     log_odds = logsumexp(shared) - logsumexp(prior + first) - logsumexp(prior + second)
     direct = model.arrays["direct"][rows]
@@ -60,11 +59,9 @@ def _luck(counts: np.ndarray, totals: list[NegativeBinomial], fitness: int) -> f
     A tie counts half (the mid-p value), or small counts would seldom reach any stated rate.
     """
     shares = np.arange(counts.sum() + 1)
-    first, second = (_log_chance(shares, t.mean[fitness], t.size[fitness]) for t in totals)
+    first, second = (
+        NegativeBinomial(t.mean[fitness], t.size[fitness]).log_chance(shares) for t in totals
+    )
     chances = softmax(first + second[::-1])
     fewer, tie, more = (part.sum() for part in np.split(chances, [counts[0], counts[0] + 1]))
     return float(min(2 * min(fewer, more) + tie, 1))
-
-
-def _log_chance(counts: np.ndarray, mean: np.ndarray, size: np.ndarray) -> np.ndarray:
-    return np.asarray(nbinom.logpmf(counts, size, size / (size + mean)))

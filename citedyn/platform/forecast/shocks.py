@@ -12,12 +12,15 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax
-from scipy.stats import nbinom
 
 from citedyn.platform.forecast.grouping import Grouping, memberships, sampled
 from citedyn.platform.forecast.hindcasts import Hindcast
 from citedyn.platform.forecast.volume_errors import LOG_MULTIPLES, LOG_PRIOR
-from citedyn.platform.models.distributions import BLOCK, Draws, NegativeBinomial, PartlySeen
+from citedyn.platform.models.distributions import (
+    BLOCK,
+    NegativeBinomial,
+    uncertain_rates,
+)
 from citedyn.platform.models.histories import blocks
 
 _TYPICAL_SIZE = 20
@@ -83,9 +86,8 @@ class GroupErrors(NamedTuple):
         pairs = (members @ spread) ** 2 - members @ spread**2
         excess = own + np.array([share.at(self.sizes) for share in tried]) * pairs
         # A group that is most of the corpus has had its error taken for the volume's.
-        size = NegativeBinomial.from_moments(mean, mean + excess * (1 - mean / mean.sum())).size
-        heights = nbinom.logpmf(members @ self.actual[:, lead], size, size / (size + mean))
-        return np.asarray(heights.sum(axis=1))
+        totals = NegativeBinomial.from_moments(mean, mean + excess * (1 - mean / mean.sum()))
+        return np.asarray(totals.log_chance(members @ self.actual[:, lead]).sum(axis=1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +123,3 @@ def learn_share(
     heights = np.mean([each.log_likelihoods(tried, topic, until) for each in errors], axis=0)
     chances = softmax(prior + heights.reshape(prior.shape))
     return Share(np.exp(chances.sum(axis=1) @ np.log(levels)), chances.sum(axis=0) @ _DECAYS)
-
-
-def uncertain_rates(total: NegativeBinomial | Draws) -> tuple[np.ndarray, np.ndarray]:
-    """(B, H) the citations still expected, and the squared coefficient of variation of that."""
-    if isinstance(total, Draws):
-        total = NegativeBinomial.from_moments(total.mean, total.counts.var(axis=-1))
-    rest = total.rest if isinstance(total, PartlySeen) else total
-    return rest.mean, 1 / rest.size

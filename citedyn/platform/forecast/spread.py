@@ -11,7 +11,6 @@ from itertools import product
 import numpy as np
 import pandas as pd
 from scipy.special import gammainc, gammaln, softmax
-from scipy.stats import nbinom
 
 from citedyn.platform.models.distributions import NegativeBinomial
 
@@ -42,7 +41,7 @@ def ordinary_luck(
     count, mean = repeats.index.to_frame().to_numpy().T[..., None]
     mean = mean * np.exp(_LOG_FITNESS)
     given = NegativeBinomial.from_moments(mean, mean * dispersion)
-    exactly = nbinom.pmf(count, given.size, given.size / (given.size + mean)) + _LEAST_CHANCE
+    exactly = np.exp(given.log_chance(count)) + _LEAST_CHANCE
 
     ordinary = exactly @ _spreads().T
     least, most = np.log(_EXCEPTIONAL_FITNESS)

@@ -10,6 +10,7 @@ from citedyn.platform.models.distributions import (
     NegativeBinomial,
     PartlySeen,
     Predictor,
+    uncertain_rates,
 )
 
 # A year that has outrun its extrapolation is still unfinished.
@@ -66,7 +67,4 @@ def updated(predict: Predictor, task: Task) -> Predictor:
 
 def _moments(forecast: Forecast) -> tuple[np.ndarray, np.ndarray]:
     """(B, H) means, and (B,) the squared coefficient of variation of their common factor."""
-    total = forecast.total.last()
-    if not isinstance(total, NegativeBinomial):
-        total = NegativeBinomial.from_moments(total.mean, total.counts.var(axis=-1))
-    return forecast.yearly.mean, 1 / total.size
+    return forecast.yearly.mean, uncertain_rates(forecast.total.last())[1]

@@ -49,6 +49,10 @@ class NegativeBinomial(Counts):
     def last(self) -> Self:
         return type(self)(self.mean[:, -1], self.size[:, -1])
 
+    def log_chance(self, counts: np.ndarray) -> np.ndarray:
+        """Of exactly these counts."""
+        return np.asarray(nbinom.logpmf(counts, self.size, self.size / (self.size + self.mean)))
+
     def at_least(self, counts: np.ndarray) -> np.ndarray:
         chance = betainc(np.maximum(counts, 1), self.size, self.mean / (self.size + self.mean))
         return np.where(counts <= 0, 1, chance)
@@ -84,6 +88,9 @@ class PartlySeen(NegativeBinomial):
 
     def last(self) -> Self:
         return type(self)(self.mean[:, -1], self.size[:, -1], self.seen[:, -1])
+
+    def log_chance(self, counts: np.ndarray) -> np.ndarray:
+        return self.rest.log_chance(counts - self.seen)
 
     def at_least(self, counts: np.ndarray) -> np.ndarray:
         return self.rest.at_least(counts - self.seen)
@@ -123,6 +130,14 @@ class Draws(Counts):
     def quantiles(self, levels: Sequence[float]) -> np.ndarray:
         ranks = np.ceil(np.round(np.array(levels) * self.counts.shape[-1], 9)).astype(int) - 1
         return np.moveaxis(np.sort(self.counts)[..., ranks], -1, 0)
+
+
+def uncertain_rates(total: NegativeBinomial | Draws) -> tuple[np.ndarray, np.ndarray]:
+    """The citations still expected, and the squared coefficient of variation of that."""
+    if isinstance(total, Draws):
+        total = NegativeBinomial.from_moments(total.mean, total.counts.var(axis=-1))
+    rest = total.rest if isinstance(total, PartlySeen) else total
+    return rest.mean, 1 / rest.size
 
 
 class Forecast(NamedTuple):

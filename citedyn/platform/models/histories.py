@@ -22,11 +22,8 @@ class Histories:
     ages: np.ndarray
 
     @classmethod
-    def of(cls, network: Network, edges: np.ndarray | None = None) -> Self:
-        """From all citations, or from those in an (E,) mask.
-
-        A partly covered last year counts as not yet observed: it would read as a collapse.
-        """
+    def of(cls, network: Network) -> Self:
+        """A partly covered last year counts as not yet observed: it would read as a collapse."""
         until = network.last_complete_year
         kept = network.citation_years <= until
         if not kept.any():
@@ -34,8 +31,6 @@ class Histories:
                 f"Every citation is from {network.last_year}, which is only partly covered. "
                 "Load at least one complete year of citations."
             )
-        if edges is not None:
-            kept &= edges
         cited = network.cited[kept]
         age = network.citation_years[kept] - network.years[cited]
         shape = (network.size, until - network.first_year + 1)

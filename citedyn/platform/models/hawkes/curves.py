@@ -2,7 +2,8 @@
 
 import numpy as np
 from scipy.optimize import minimize_scalar
-from scipy.stats import nbinom
+
+from citedyn.platform.models.distributions import NegativeBinomial
 
 TINY = 1e-9
 _SINGLE_YEARS = 10
@@ -57,7 +58,7 @@ def gamma_shape(counts: np.ndarray, expected: np.ndarray) -> float:
     cases, repeats = np.unique(counts + 1j * np.maximum(expected, TINY), return_counts=True)
 
     def loss(log_shape: float) -> float:
-        shape = np.exp(log_shape)
-        return -float(repeats @ nbinom.logpmf(cases.real, shape, shape / (shape + cases.imag)))
+        spread = NegativeBinomial(cases.imag, np.full(len(cases), np.exp(log_shape)))
+        return -float(repeats @ spread.log_chance(cases.real))
 
     return float(np.exp(minimize_scalar(loss, bounds=(-3, 6), method="bounded").x))

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.sparse import csr_array
-from scipy.stats import nbinom
 
 from citedyn.platform.models.distributions import NegativeBinomial
 from citedyn.platform.models.hawkes.dynamics import Dynamics
@@ -47,8 +46,8 @@ def fit_drift(dynamics: Dynamics, sample: Sample, shape: float, seed: int) -> fl
     added = steady.drifting(1).total_variance[:, -1] - variance
 
     def loss(log_drift: float) -> float:
-        size = NegativeBinomial.from_moments(mean, variance + np.exp(log_drift) * added).size
-        return -float(weights @ nbinom.logpmf(totals, size, size / (size + mean)))
+        forecast = NegativeBinomial.from_moments(mean, variance + np.exp(log_drift) * added)
+        return -float(weights @ forecast.log_chance(totals))
 
     return float(np.exp(minimize_scalar(loss, bounds=_LOG_DRIFT, options={"xatol": 0.02}).x))
 
