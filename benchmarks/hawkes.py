@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.corpora import FILES, read_corpus
-from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest, judge, top_prospects
+from citedyn.platform.forecast.backtest import PROTOCOLS, Backtest, score_rows, top_prospects
 from citedyn.platform.forecast.forecasters import FORECASTERS
 from citedyn.platform.forecast.same_fitness import equal_fitness
 from citedyn.platform.forecast.task import Task
@@ -29,7 +29,8 @@ def forecasts(name: str, cutoff: int, horizon: int) -> dict[str, object]:
     task = Task.of(network, cutoff, horizon)
     test, predict = Backtest.of(network, task, PROTOCOLS["standard"]), FORECASTERS["hawkes"](task)
     focal, top = (
-        judge(predict, rows, test.came, 0.8) for rows in (test.rows, top_prospects(task, predict))
+        score_rows(predict, rows, test.came, 0.8)
+        for rows in (test.rows, top_prospects(task, predict))
     )
     return {
         "corpus": f"{name} {cutoff}",

@@ -3,7 +3,7 @@
 python -m benchmarks.train_suggester
 
 Each corpus is cut at the cutoff at which benchmarks/suggesting.py scores it, or earlier, so no
-weight has seen a scored year. A question hides part of a publication's references, and shows the
+weight has seen a scored year. A example hides part of a publication's references, and shows the
 corpus as it stood up to three years before.
 """
 
@@ -21,13 +21,13 @@ from benchmarks.corpora import read_real
 from citedyn.archives import write_archive
 from citedyn.platform.narrowing import corpus_until
 from citedyn.platform.suggesting.index import CitationIndex
-from citedyn.platform.suggesting.ranker import MEMBERS, SHIPPED, layer_shapes, member_judgement
+from citedyn.platform.suggesting.ranker import MEMBERS, SHIPPED, layer_shapes, member_scores
 from citedyn.platform.suggesting.snapshot import Snapshot
-from citedyn.platform.suggesting.tuning import Question, ask
+from citedyn.platform.suggesting.tuning import Example, hide_references
 
 
 class Source(NamedTuple):
-    """The years of the publications that are asked about, and their share of the questions."""
+    """The years of the publications that are asked about, and their share of the examples."""
 
     first: int
     last: int
@@ -70,7 +70,7 @@ class _Product(torch.autograd.Function):
         return None, torch.from_numpy(context.matrix.T @ slope.numpy())
 
 
-def questions(name: str, rng: np.random.Generator) -> Iterator[Question]:
+def examples(name: str, rng: np.random.Generator) -> Iterator[Example]:
     source = SOURCES[name]
     titled = CitationIndex.of(corpus_until(read_real(name), source.last))
     untitled = replace(titled, titles=pa.nulls(len(titled), pa.string()))
@@ -78,12 +78,12 @@ def questions(name: str, rng: np.random.Generator) -> Iterator[Question]:
         index = untitled if rng.random() < UNTITLED_SHARE else titled
         work = rng.integers(index.published_by(source.first - 1), index.publications)
         cutoff = index.years[work] - 1 - rng.integers(source.longest_lead)
-        if question := ask(Snapshot(index, source.last, cutoff), work, rng):
-            yield question
+        if example := hide_references(Snapshot(index, source.last, cutoff), work, rng):
+            yield example
 
 
-def mixed(rng: np.random.Generator) -> Iterator[Question]:
-    streams = [questions(name, rng) for name in SOURCES]
+def mixed(rng: np.random.Generator) -> Iterator[Example]:
+    streams = [examples(name, rng) for name in SOURCES]
     while True:
         yield next(streams[rng.choice(len(streams), p=[s.share for s in SOURCES.values()])])
 
@@ -92,7 +92,7 @@ def train(count: int = QUESTIONS) -> dict[str, np.ndarray]:
     torch.set_num_threads(1)
     torch.manual_seed(0)
     stream = mixed(np.random.default_rng(0))
-    sample = np.vstack([question.features for question in islice(stream, 300)])
+    sample = np.vstack([example.features for example in islice(stream, 300)])
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-3
     weights = {
         f"{member}.{name}": ((2 * torch.rand(rows + 1, columns) - 1) / rows**0.5).requires_grad_()
@@ -103,11 +103,11 @@ def train(count: int = QUESTIONS) -> dict[str, np.ndarray]:
     steps = count // BATCH
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.1)
     for _ in range(steps):
-        for near, features, answers in islice(stream, BATCH):
+        for near, features, hidden in islice(stream, BATCH):
             standard, others = torch.from_numpy((features - mean) / spread), ~near.is_given
             for member in range(MEMBERS):
-                scores, _ = member_judgement(weights, member, standard, Links(near.cites), torch)
-                (-scores[others].log_softmax(0) @ torch.from_numpy(answers[others])).backward()
+                scores, _ = member_scores(weights, member, standard, Links(near.cites), torch)
+                (-scores[others].log_softmax(0) @ torch.from_numpy(hidden[others])).backward()
         optimiser.step()
         schedule.step()
         optimiser.zero_grad()

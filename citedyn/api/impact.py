@@ -57,7 +57,7 @@ def same_fitness(
     until: int | None = None,
     exclude: Names = None,
 ) -> dict[str, Any]:
-    """Whether two publications are in the same league, or further apart than luck takes equals.
+    """Whether two publications may share a fitness, or lie further apart than luck explains.
 
     `chance` is the probability that they share a fitness, from even odds. `luck` is the chance
     of so wide a gap in citations if they do. `publications` has their counts.

@@ -11,7 +11,7 @@ from benchmarks.trends import verdicts
 from citedyn.api import topics as api
 from citedyn.platform.analysis.grouping import unnamed_topics
 from citedyn.platform.analysis.topics import topic_facts
-from citedyn.platform.analysis.trends import Window, group_trends, judged
+from citedyn.platform.analysis.trends import Window, group_trends, with_verdicts
 from tests.tables import in_memory
 
 SUBJECTS = Planting(changes=(0.15, -0.15, 0, 0, 0, 0), publications=5000, years=20)
@@ -85,7 +85,7 @@ def test_a_condition_narrows_the_shares_unless_it_is_on_the_groups(planted):
 
 def test_a_steady_literature_that_communities_cut_in_time_has_no_trend():
     corpus, _ = Planting(changes=(0,), publications=4000, memory=3).grow(0)
-    naive = judged(group_trends(Window.of(corpus), unnamed_topics(corpus)))
+    naive = with_verdicts(group_trends(Window.of(corpus), unnamed_topics(corpus)))
     assert {"rising", "fading"} <= set(naive["trend"])
     assert set(citedyn.trends(corpus)["trend"]) == {"steady"}
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import citedyn
-from citedyn.cli.commands.forecasting import NAMES, By, Level, Years
+from citedyn.cli.commands.forecasting import FORECASTER_NAMES, By, Level, Years
 from citedyn.cli.options import AsJson, CorpusName, Device, Exclude, Out, Seed
 from citedyn.cli.output import emit, print_notes, print_table
 from citedyn.progress import notify
@@ -27,7 +27,7 @@ def backtest(
     years: Years,
     by: By = None,
     model: Annotated[
-        list[str] | None, typer.Option(help=f"{NAMES}. Repeatable; all if not given.")
+        list[str] | None, typer.Option(help=f"{FORECASTER_NAMES}. Repeatable; all if not given.")
     ] = None,
     protocol: Annotated[
         str,

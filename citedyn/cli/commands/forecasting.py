@@ -12,9 +12,9 @@ from citedyn.progress import notify
 
 app = typer.Typer()
 
-NAMES = "default, zero, recent, or a model of `fit`"
+FORECASTER_NAMES = "default, zero, recent, or a model of `fit`"
 Years = Annotated[int, typer.Option(min=1, metavar="H", help="How many years after the cutoff.")]
-Forecaster = Annotated[str, typer.Option(help=f"{NAMES}.")]
+Forecaster = Annotated[str, typer.Option(help=f"{FORECASTER_NAMES}.")]
 Published = Annotated[
     str | None, typer.Option(metavar="YEARS", help="Only works of these years, such as 1990-1999.")
 ]

@@ -20,9 +20,9 @@ from citedyn.platform.analysis.grouping import (
 from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.corpus import positions_of
 from citedyn.platform.forecast.futures import Futures
-from citedyn.platform.forecast.group_tables import Listed, group_tables
+from citedyn.platform.forecast.group_tables import ListedGroups, group_tables
 from citedyn.platform.forecast.grouping import Grouping, memberships, sizes_of
-from citedyn.platform.forecast.joint import LEAST_WORKS, Learned, learn_shocks
+from citedyn.platform.forecast.joint import LEAST_WORKS, LearnedShocks, learn_shocks
 from citedyn.platform.forecast.tables import expected_totals
 from citedyn.platform.forecast.track_record import Record
 from citedyn.platform.groups.base import Groups
@@ -121,7 +121,7 @@ class GroupOutlook:
         chosen = chosen[sizes_of(self.members)[chosen] > 0][:limit]
         return group_tables(
             Futures(self.predict, self._learned.shocks, self.grouping, outlook.seed),
-            Listed(chosen, groups.ids, groups.names, self.members),
+            ListedGroups(chosen, groups.ids, groups.names, self.members),
             outlook.task.years,
             outlook.citations[: self.members.shape[1]],
             outlook.level,
@@ -135,7 +135,7 @@ class GroupOutlook:
         return self.outlook.noted(frame.reset_index(drop=True), self.record)
 
     @cached_property
-    def _learned(self) -> Learned:
+    def _learned(self) -> LearnedShocks:
         return learn_shocks(self.outlook.task, self.model, self.groupings.at, self.outlook.level)
 
     def _check_members(self, chosen: int) -> None:

@@ -36,14 +36,14 @@ class HawkesFigures:
     by: str = TOPIC
 
     @cached_property
-    def _leagues(self) -> list[careers.League]:
-        return careers.leagues(self.model, self.past.network, self.seed)
+    def _classes(self) -> list[careers.FitnessClass]:
+        return careers.fitness_classes(self.model, self.past.network, self.seed)
 
     def citations_by_fitness(self) -> pd.DataFrame:
-        return careers.citations_by_fitness(self._leagues)
+        return careers.citations_by_fitness(self._classes)
 
     def distributions(self) -> pd.DataFrame:
-        return careers.distributions(self._leagues)
+        return careers.distributions(self._classes)
 
     def spread(self) -> pd.DataFrame:
         if self.past.network.last_year - self.past.network.first_year + 1 < EARLY_YEARS:

@@ -8,7 +8,13 @@ import pandas as pd
 from citedyn.errors import NotFoundError
 from citedyn.platform.analysis.grouping import groups_called
 from citedyn.platform.analysis.trend_lists import Narrowed, summary
-from citedyn.platform.analysis.trends import COUNTED, Window, judged, membership, topic_trends
+from citedyn.platform.analysis.trends import (
+    COUNTED,
+    Window,
+    membership,
+    topic_trends,
+    with_verdicts,
+)
 from citedyn.platform.corpus import NAMING, Corpus
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.key_works import leading_first
@@ -22,7 +28,7 @@ TREND_COLUMNS = ["change", "change_low", "change_high", "trend"]
 
 def topic_facts(corpus: Corpus, topics: Groups) -> pd.DataFrame:
     """(G,) the ids of `key_works`, and TREND_COLUMNS for those that are large enough to test."""
-    found = judged(topic_trends(Window.of(corpus), topics))[TREND_COLUMNS]
+    found = with_verdicts(topic_trends(Window.of(corpus), topics))[TREND_COLUMNS]
     leading = (
         corpus.ids.take(own[:KEY_WORKS]).to_pylist() for own in leading_first(corpus, topics)
     )
@@ -52,7 +58,7 @@ def describe_topics(
     leading = [positions[:key_works] for positions in members]
     positions = np.concatenate([np.empty(0, np.int32), *leading])
     works = (work for page in corpus.pages(NAMING, positions) for work in page.to_pylist())
-    found = judged(topic_trends(window, topics, listed=counted))
+    found = with_verdicts(topic_trends(window, topics, listed=counted))
     table = narrowed.naming(chosen).assign(
         publications=np.array([len(own) for own in members], np.int64),
         citations=np.array([corpus.citation_counts[own].sum() for own in members], np.int64),

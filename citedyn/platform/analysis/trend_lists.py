@@ -64,14 +64,16 @@ def list_trends(
         )
     if by == WORK:
         found = trends.work_trends(window)
-        found = trends.judged(found[meeting(corpus, conditions)[found.index]], false_discoveries)
+        found = trends.with_verdicts(
+            found[meeting(corpus, conditions)[found.index]], false_discoveries
+        )
     else:
         narrowed = Narrowed.of(corpus, by, conditions)
         if _kind(corpus, by) == TOPIC:
             found = trends.topic_trends(window, narrowed.groups, of, narrowed.counted)
         else:
             found = trends.group_trends(window, narrowed.groups.among(narrowed.counted), of)
-        found = trends.judged(found, false_discoveries)
+        found = trends.with_verdicts(found, false_discoveries)
         found = found[narrowed.shown[found.index]]
     note = summary(found, window, by, of)
     found = (found[found["trend"].isin(wanted)] if wanted else found)[:limit]

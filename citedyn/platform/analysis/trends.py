@@ -48,7 +48,7 @@ def membership(selection: Selection, groups: Groups) -> csr_array:
 
 
 def group_trends(window: Window, groups: Groups, of: str = "publications") -> pd.DataFrame:
-    """A row for each group that can be tested, indexed by its number. `judged` completes it."""
+    """A row for each group that can be tested, indexed by its number. `with_verdicts` completes it."""
     yearly = COUNTED[of](window.past.network, window.years)
     tested, shares = counting.among_groups(membership(window.past, groups), yearly)
     halves = shares.halves()
@@ -90,7 +90,9 @@ def work_trends(window: Window) -> pd.DataFrame:
     return pd.DataFrame(columns, index=window.past.positions[tested])
 
 
-def judged(found: pd.DataFrame, false_discoveries: float = USUAL_FALSE_DISCOVERIES) -> pd.DataFrame:
+def with_verdicts(
+    found: pd.DataFrame, false_discoveries: float = USUAL_FALSE_DISCOVERIES
+) -> pd.DataFrame:
     """With each row's `trend`, by Benjamini and Hochberg among these rows; the surest first."""
     corrected = false_discovery_control(found["luck"]) if len(found) else np.empty(0)
     direction = np.where(found["change"] > 0, RISING, FADING)

@@ -89,7 +89,7 @@ class Backtest:
         return FORECASTERS[forecaster](self.task)
 
     def run(self, forecaster: str, level: float = 0.8) -> Outcome:
-        return judge(self.predictor(forecaster), self.rows, self.came, level)
+        return score_rows(self.predictor(forecaster), self.rows, self.came, level)
 
     def scores(self, forecasters: Iterable[str] = FORECASTERS, level: float = 0.8) -> pd.DataFrame:
         """A row for each forecaster; every measure has a 95% interval, in `_low` and `_high`.
@@ -103,7 +103,7 @@ class Backtest:
         for name in forecasters:
             predict = self.predictor(name)
             scored = self.rows, top_prospects(task, predict), young
-            outcomes[name] = [judge(predict, rows, self.came, level) for rows in scored]
+            outcomes[name] = [score_rows(predict, rows, self.came, level) for rows in scored]
         bootstrap, of_top, of_young = (Bootstrap(len(rows), task.seed) for rows in scored)
         top10, top5 = top_share(totals, 0.1), top_share(totals, 0.05)
         lowest = min((each[0].total_error for each in outcomes.values()), key=np.sum)
@@ -140,11 +140,13 @@ def top_prospects(task: Task, predict: Predictor) -> np.ndarray:
     return rows[np.argsort(-predict(rows).total.last().mean, kind="stable")[:TOP]]
 
 
-def judge(predict: Predictor, rows: np.ndarray, came: csr_array, level: float) -> Outcome:
+def score_rows(predict: Predictor, rows: np.ndarray, came: csr_array, level: float) -> Outcome:
     """came: (N, H) the citations after the cutoff."""
     if len(rows) == 0:
         return Outcome(*np.empty((2, 0, came.shape[1])), *np.empty((3, 0)))
-    parts = [_judge(predict(part), came[part].toarray(), level) for part in blocks(rows, BLOCK)]
+    parts = [
+        _score_block(predict(part), came[part].toarray(), level) for part in blocks(rows, BLOCK)
+    ]
     return Outcome(*map(np.concatenate, zip(*parts, strict=True)))
 
 
@@ -154,7 +156,7 @@ def focal(task: Task, protocol: Protocol) -> np.ndarray:
     return np.flatnonzero(of_age & (task.past.citations >= protocol.least_citations))
 
 
-def _judge(forecast: Forecast, actual: np.ndarray, level: float) -> Outcome:
+def _score_block(forecast: Forecast, actual: np.ndarray, level: float) -> Outcome:
     total, came = forecast.total.last(), actual.sum(axis=1)
     return Outcome(
         forecast.yearly.mean,

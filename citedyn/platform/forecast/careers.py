@@ -18,7 +18,7 @@ _EARLY_RUNS = 200_000
 _THRESHOLDS = np.unique(np.round(np.logspace(0, 6, 61)).astype(int))
 
 
-class League(NamedTuple):
+class FitnessClass(NamedTuple):
     """Publications within a factor of two in fitness: their real and their simulated citations."""
 
     fitness: float
@@ -27,7 +27,7 @@ class League(NamedTuple):
     predicted: np.ndarray
 
 
-def leagues(model: Hawkes, network: Network, seed: int = 0) -> list[League]:
+def fitness_classes(model: Hawkes, network: Network, seed: int = 0) -> list[FitnessClass]:
     """Careers are half as long as the years of citations, or 25, so that many have finished.
 
     Fitness is read from the first three years' direct citations, so a simulated career keeps
@@ -38,11 +38,11 @@ def leagues(model: Hawkes, network: Network, seed: int = 0) -> list[League]:
     real, rng = _citations_within(network, years), np.random.default_rng(seed)
     fitness = pd.Series(model.arrays["hawkes_fitness"][: len(real)])
     found = []
-    for _, league in fitness.groupby(np.round(np.log2(fitness))):
-        if len(league) >= _LEAST_IN_CLASS:
-            rows = rng.choice(league.index.to_numpy(), RUNS)
+    for _, members in fitness.groupby(np.round(np.log2(fitness))):
+        if len(members) >= _LEAST_IN_CLASS:
+            rows = rng.choice(members.index.to_numpy(), RUNS)
             _, drawn = _relived(model, network, rows, years, rng, keep_early=True)
-            found.append(League(league.mean(), years, real[league.index], drawn))
+            found.append(FitnessClass(members.mean(), years, real[members.index], drawn))
     if len(found) < 2:
         raise CitedynError(
             f"Careers by fitness need two classes of fitness with {_LEAST_IN_CLASS} publications "
@@ -51,29 +51,29 @@ def leagues(model: Hawkes, network: Network, seed: int = 0) -> list[League]:
     return found
 
 
-def citations_by_fitness(found: list[League]) -> pd.DataFrame:
-    """Figure 1a. `_low` to `_high` holds 80% of a league."""
+def citations_by_fitness(found: list[FitnessClass]) -> pd.DataFrame:
+    """Figure 1a. `_low` to `_high` holds 80% of a class."""
     rows = []
-    for league in found:
-        row = {"fitness": league.fitness, "publications": len(league.measured)}
-        for kind, counts in (("measured", league.measured), ("predicted", league.predicted)):
+    for each in found:
+        row = {"fitness": each.fitness, "publications": len(each.measured)}
+        for kind, counts in (("measured", each.measured), ("predicted", each.predicted)):
             low, high = np.quantile(counts, [0.1, 0.9], method="inverted_cdf")
             row |= {kind: counts.mean(), f"{kind}_low": low, f"{kind}_high": high}
-        rows.append(row | {"years": league.years})
+        rows.append(row | {"years": each.years})
     return pd.DataFrame(rows)
 
 
-def distributions(found: list[League]) -> pd.DataFrame:
-    """Figure 2: the share of each league with at least so many `citations`."""
+def distributions(found: list[FitnessClass]) -> pd.DataFrame:
+    """Figure 2: the share of each class with at least so many `citations`."""
     tables = []
-    for league in found:
-        least = _THRESHOLDS[: _THRESHOLDS.searchsorted(league.measured.max()) + 1]
+    for each in found:
+        least = _THRESHOLDS[: _THRESHOLDS.searchsorted(each.measured.max()) + 1]
         shares = {
             kind: 1 - np.sort(counts).searchsorted(least) / len(counts)
-            for kind, counts in (("measured", league.measured), ("predicted", league.predicted))
+            for kind, counts in (("measured", each.measured), ("predicted", each.predicted))
         }
-        about = {"fitness": league.fitness, "citations": least}
-        tables.append(pd.DataFrame({**about, **shares, "years": league.years}))
+        about = {"fitness": each.fitness, "citations": least}
+        tables.append(pd.DataFrame({**about, **shares, "years": each.years}))
     return pd.concat(tables, ignore_index=True)
 
 

@@ -16,7 +16,7 @@ from citedyn.platform.models.histories import blocks
 from citedyn.progress import progress
 
 
-class Listed(NamedTuple):
+class ListedGroups(NamedTuple):
     """The `groups` to forecast, in order, among the (G,) ids and names and the (G, N) members."""
 
     groups: np.ndarray
@@ -27,7 +27,7 @@ class Listed(NamedTuple):
 
 def group_tables(
     futures: Futures,
-    listed: Listed,
+    listed: ListedGroups,
     years: np.ndarray,
     citations: np.ndarray,
     level: float,

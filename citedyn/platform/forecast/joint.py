@@ -26,14 +26,14 @@ from citedyn.platform.forecast.volume_errors import volume_errors, volume_varian
 LEAST_WORKS = 5  # of a group that is scored
 
 
-class Learned(NamedTuple):
+class LearnedShocks(NamedTuple):
     shocks: Shocks
     trials: Sequence[Trial]
 
 
 def learn_shocks(
     task: Task, model: str, grouping_at: GroupReader, level: float | None = None
-) -> Learned:
+) -> LearnedShocks:
     """With a `level`, each earlier cutoff is scored too, by the shocks that were known then."""
     volumes, trials = volume_errors(task), []
     of_topics: list[GroupErrors] = []
@@ -55,7 +55,7 @@ def learn_shocks(
             errors := GroupErrors.of(hindcast, grouping, shocks.volume)
         ):
             of_groups.append(errors)
-    return Learned(shocks_at(task), trials)
+    return LearnedShocks(shocks_at(task), trials)
 
 
 def _trial(hindcast: Hindcast, shocks: Shocks, grouping: Grouping, level: float) -> Trial:

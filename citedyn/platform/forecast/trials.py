@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from citedyn.errors import CitedynError
 from citedyn.memory import importing
-from citedyn.platform.forecast.backtest import PROTOCOLS, focal, judge, sample, top_prospects
+from citedyn.platform.forecast.backtest import PROTOCOLS, focal, sample, score_rows, top_prospects
 from citedyn.platform.forecast.forecasters import FORECASTERS, can_learn
 from citedyn.platform.forecast.hindcasts import Hindcast, earlier_tasks, hindcasts
 from citedyn.platform.forecast.impact import counted_citations, impact_factors
@@ -74,7 +74,9 @@ def _trial(hindcast: Hindcast, level: float) -> Trial:
         if len(rows) >= _ENOUGH_SCORED:
             break
     rows = sample(rows, _MOST_SCORED, task.seed)
-    own, naive = (judge(each, rows, came, level) for each in (predict, FORECASTERS[NAIVE](task)))
-    top = judge(predict, top_prospects(task, predict), came, level)
+    own, naive = (
+        score_rows(each, rows, came, level) for each in (predict, FORECASTERS[NAIVE](task))
+    )
+    top = score_rows(predict, top_prospects(task, predict), came, level)
     errors = own.total_error, naive.total_error
     return Trial(task.cutoff, task.horizon, *errors, own.covered, top.covered)

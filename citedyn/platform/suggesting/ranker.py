@@ -29,7 +29,7 @@ def layer_shapes(features: int) -> dict[str, tuple[int, int]]:
     return shapes | {"judge": (WIDTH, WIDTH), "score": (WIDTH, 1)}
 
 
-def member_judgement(
+def member_scores(
     weights: Mapping[str, Any], member: int, features: Any, cites: Any, arrays: Any = np
 ) -> tuple[Any, Any]:
     """(L,) scores and the (L, WIDTH) layer before, from standardised features.
@@ -50,11 +50,11 @@ def member_judgement(
     return (layer("score", last) + layer("shortcut", features))[:, 0], last
 
 
-def judge(features: np.ndarray, cites: csr_array) -> tuple[np.ndarray, np.ndarray]:
+def score_works(features: np.ndarray, cites: csr_array) -> tuple[np.ndarray, np.ndarray]:
     """(L,) scores by the shipped weights, and the (L, K) evidence that they are a sum of."""
     weights = _shipped_weights()
     standard = (features - weights["mean"]) / weights["spread"]
-    members = [member_judgement(weights, number, standard, cites) for number in range(MEMBERS)]
+    members = [member_scores(weights, number, standard, cites) for number in range(MEMBERS)]
     scores, layers = zip(*members, strict=True)
     return np.mean(scores, axis=0), np.hstack([standard, *layers])
 

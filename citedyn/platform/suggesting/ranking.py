@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 from citedyn.platform.suggesting.features import describe
 from citedyn.platform.suggesting.neighbourhood import WORKS, Neighbourhood
-from citedyn.platform.suggesting.ranker import judge
+from citedyn.platform.suggesting.ranker import score_works
 from citedyn.platform.suggesting.snapshot import Snapshot
 
 WIDE_WORKS = 20_000  # about all that the walk reaches
@@ -41,7 +41,7 @@ def _ranked(
     works = near.works[~near.is_given]
     if len(works) == 0:
         return works, np.empty(0)
-    scores, evidence = judge(describe(near), near.cites)
+    scores, evidence = score_works(describe(near), near.cites)
     if len(tuning):
         scores += evidence @ tuning
     chances = softmax(scores[~near.is_given].astype(float))
