@@ -7,9 +7,8 @@ from typing import Any
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.loaders.downloads.rows import sheets_of
 from citedyn.loaders.tables.columns import plain_name
-from citedyn.loaders.tables.sheets import Sheet, first_rows
+from citedyn.loaders.tables.sheets import Sheet, candidate_sheets, first_rows
 
 MOST_CORRECTIONS = 100_000  # they are kept on the corpus's node, which every command reads
 _HEADER = tuple(map(plain_name, ("label", "replace by")))
@@ -17,7 +16,7 @@ _HEADER = tuple(map(plain_name, ("label", "replace by")))
 
 def read_thesaurus(path: Path) -> dict[str, str]:
     """Each label with what replaces it. An empty replacement leaves the label out."""
-    for sheet in sheets_of(path, "utf-8"):
+    for sheet in candidate_sheets(path, "utf-8"):
         for number, cells in first_rows(sheet.rows()):
             names = [plain_name(cell) for cell in cells]
             if set(_HEADER) <= set(names):

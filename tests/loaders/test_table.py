@@ -92,13 +92,15 @@ def test_compression(load, suffix):
     assert_usual(load(suffix=suffix))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_encodings(load, encoding):
-    files = (text.encode(encoding) for text in (PUBLICATIONS.replace("B", "Gödel"), CITATIONS))
-    publications, citations = files
+def test_encodings(load):
+    tables = (PUBLICATIONS.replace("B", "Gödel"), CITATIONS)
+    windows = [text.encode("cp1252") for text in tables]
     with pytest.raises(CitedynError, match=r"p\.csv.*--encoding"):
-        load(publications, citations)
-    assert load(publications, citations, encoding=encoding).column("title")["7"] == "Gödel"
+        load(*windows)
+    assert load(*windows, encoding="cp1252").column("title")["7"] == "Gödel"
+    marked = [text.encode("utf-16") for text in tables]  # as Excel's "Unicode text" is
+    for options in ({}, {"encoding": "utf-16"}):
+        assert load(*marked, **options).column("title")["7"] == "Gödel"
 
 
 def test_workbook_with_both_tables(tmp_path):

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, Kind
 from citedyn.loaders.downloads.citation_tables import holds_citations, read_citations
-from citedyn.loaders.downloads.rows import sheets_of, table_records
+from citedyn.loaders.downloads.rows import table_records
 from citedyn.loaders.downloads.signatures import HOW_TO_EXPORT, export_of, identify
 from citedyn.loaders.downloads.walking import Download, downloads, is_archive
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Synonyms
+from citedyn.loaders.tables.sheets import candidate_sheets
 
 _RECORDS_PER_BATCH = 2000  # with their references, about as many rows as other batches have
 
@@ -35,7 +36,7 @@ def read_tables(
     encoding: str,
 ) -> Iterator[Batch]:
     def read_file(name: Path, path: Path) -> Iterator[Batch]:
-        records = table_records(sheets_of(path, encoding), name, format, columns, report)
+        records = table_records(candidate_sheets(path, encoding), name, format, columns, report)
         return as_batches(name, starmap(as_work, records))
 
     return read_files(format, read_file, paths, report)

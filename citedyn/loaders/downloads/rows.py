@@ -11,20 +11,13 @@ from citedyn.loaders.cleaning.cell_types import MISSING
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Synonyms, plain_name
-from citedyn.loaders.tables.opening import marked_encoding, open_bytes
-from citedyn.loaders.tables.sheets import Sheet, TextSheet, candidate_sheets
+from citedyn.loaders.tables.sheets import Sheet, TextSheet
 
 # The number of a record's first line, and its text under our names. What it lacks is "".
 Record = tuple[int, dict[str, str]]
 
 _THOUSANDS = re.compile(r"\d{1,3}([,. ']\d{3})+")
 _FULL_CELL = range(32_750, 32_768)  # Excel cuts text at, or a few characters before, 32,767
-
-
-def sheets_of(path: Path, encoding: str) -> list[Sheet]:
-    with open_bytes(path) as stream:
-        encoding = marked_encoding(stream.read(2), encoding)
-    return candidate_sheets(path, encoding)
 
 
 def table_records(

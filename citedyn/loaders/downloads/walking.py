@@ -1,8 +1,5 @@
 """Going through downloaded files, wherever they lie: in folders, in zips or in tar archives."""
 
-import bz2
-import gzip
-import lzma
 import re
 import shutil
 import tarfile
@@ -16,6 +13,7 @@ from typing import IO, Any
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.tables.opening import (
+    DECOMPRESSORS,
     explaining_read_errors,
     find_files,
     is_hidden,
@@ -23,11 +21,6 @@ from citedyn.loaders.tables.opening import (
 )
 from citedyn.scratch import scratch_folder
 
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
 _MOST_PADDING = 1 << 20  # a tar archive ends in zeros, usually 10 kB at most
 
 
@@ -49,7 +42,7 @@ class Download:
 
     def start(self, size: int) -> bytes:
         """The first bytes of the content, decompressed."""
-        decompressed = _DECOMPRESSORS.get(self.name.suffix.lower(), nullcontext)
+        decompressed = DECOMPRESSORS.get(self.name.suffix.lower(), nullcontext)
         with explaining_read_errors(self.name), self.open() as raw, decompressed(raw) as stream:
             return bytes(stream.read(size))
 

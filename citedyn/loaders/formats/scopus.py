@@ -17,14 +17,14 @@ from citedyn.loaders.downloads.reading import (
     listed,
     read_files,
 )
-from citedyn.loaders.downloads.rows import Record, sheets_of, table_records
+from citedyn.loaders.downloads.rows import Record, table_records
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, export_of
 from citedyn.loaders.formats.affiliations import organisations_and_countries
 from citedyn.loaders.formats.scopus_references import parse_reference, split_references
 from citedyn.loaders.formats.scopus_ris import ris_records
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import plain_name
-from citedyn.loaders.tables.sheets import TextSheet
+from citedyn.loaders.tables.sheets import TextSheet, candidate_sheets
 
 SYSTEM = "science"
 
@@ -88,7 +88,7 @@ def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> I
 
 
 def _records(name: Path, path: Path, encoding: str, report: Report) -> Iterator[Record]:
-    sheet, *others = sheets_of(path, encoding)
+    sheet, *others = candidate_sheets(path, encoding)
     if not isinstance(sheet, TextSheet) or not any(
         line.startswith("TY  - ") for line in islice(sheet.lines(), HEADER_WITHIN_ROWS)
     ):

@@ -9,7 +9,7 @@ from typing import IO
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.report import Report
-from citedyn.loaders.tables.opening import BLOCK_BYTES, marked_encoding, open_bytes
+from citedyn.loaders.tables.opening import BLOCK_BYTES, encoding_of, open_bytes
 
 # The number of a record's first line, and its fields. Those in `LISTS` have an item on each line.
 Record = tuple[int, dict[str, str]]
@@ -56,8 +56,7 @@ _BIBTEX_ESCAPE = re.compile(r"\\([&_%#${}])|\{([\[*])\}|\{''\}|``")
 @contextmanager
 def open_text(path: Path, encoding: str) -> Iterator[io.TextIOWrapper]:
     """A byte-order mark overrules the encoding: Web of Science also writes UTF-16."""
-    with open_bytes(path) as stream:
-        encoding = marked_encoding(stream.read(2), encoding)
+    encoding = encoding_of(path, encoding)
     with open_bytes(path) as stream:
         yield io.TextIOWrapper(stream, encoding)
 

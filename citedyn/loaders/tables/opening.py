@@ -21,7 +21,7 @@ from citedyn.progress import Advance, progress
 BLOCK_BYTES = 8 << 20
 LONGEST_ROW_BYTES = 64 << 20
 
-_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
+DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
@@ -130,8 +130,8 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
             if len(names) != 1:
                 raise CitedynError(f"{path} holds {len(names)} files. Unzip it and give the one.")
             stream = stack.enter_context(open_member(archive, names[0], path))
-        elif suffix in _DECOMPRESSORS:
-            stream = stack.enter_context(_DECOMPRESSORS[suffix](stream))
+        elif suffix in DECOMPRESSORS:
+            stream = stack.enter_context(DECOMPRESSORS[suffix](stream))
         yield stream
 
 
@@ -158,6 +158,11 @@ def marked_encoding(start: bytes, otherwise: str) -> str:
     """Some exports, and Excel's "Unicode text", are UTF-16 and begin with a mark that says so."""
     is_wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return "utf-16" if is_wide else checked_encoding(otherwise)
+
+
+def encoding_of(path: Path, otherwise: str) -> str:
+    with open_bytes(path) as stream:
+        return marked_encoding(stream.read(2), otherwise)
 
 
 def members(archive: zipfile.ZipFile) -> list[str]:

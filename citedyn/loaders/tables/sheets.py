@@ -15,7 +15,7 @@ from pathlib import Path
 
 from citedyn.errors import CitedynError
 from citedyn.loaders.cleaning.dates import parse_date
-from citedyn.loaders.tables.opening import open_bytes
+from citedyn.loaders.tables.opening import encoding_of, open_bytes
 from citedyn.loaders.tables.workbooks import Worksheet, is_workbook, worksheets
 
 SAMPLE_ROWS = 300
@@ -59,6 +59,7 @@ def candidate_sheets(path: Path, encoding: str) -> list[Sheet]:
     """The ways to read a file, likeliest first: each sheet of a workbook, or each delimiter."""
     if is_workbook(path):
         return [*worksheets(path)]
+    encoding = encoding_of(path, encoding)
     with closing(text_lines(path, encoding)) as lines:
         start = first_rows((number, [line]) for number, line in enumerate(lines))
     sample = [line for _, [line] in start if not line.startswith(("#", "%"))]
