@@ -1,8 +1,14 @@
 """Columns of lists, and of counts, as releases have them."""
 
+from pathlib import Path
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from citedyn.loaders.batches import with_columns
+from citedyn.loaders.cleaning.cell_types import MISSING
+from citedyn.loaders.report import Report
 
 
 def unnest(lists: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -41,3 +47,14 @@ def as_count(texts: pa.Array | pa.ChunkedArray) -> pa.Array:
     """Whole numbers, also as written from floats. Anything else is missing."""
     digits = pc.extract_regex(texts, r"^\s*(?P<digits>\d{1,15})(?:\.0+)?\s*$")
     return pc.struct_field(digits, "digits").cast(pa.int64())
+
+
+def with_source_citations(rows: pa.Table, file: Path, report: Report) -> pa.Table:
+    """With that column, if they have it, as numbers. Cells that hold none are reported."""
+    name = "source_citations"
+    if name not in rows.column_names:
+        return rows
+    counts, cells = as_count(rows[name]), pc.utf8_trim_whitespace(rows[name].fill_null(""))
+    is_unreadable = pc.and_not(counts.is_null(), pc.is_in(cells, pa.array(["", *MISSING])))
+    report.leave_out("unreadable_source_citations", file, rows, is_unreadable, name)
+    return with_columns(rows, source_citations=counts)

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, Kind
 from citedyn.loaders.downloads.citation_tables import holds_citations, read_citations
-from citedyn.loaders.downloads.rows import table_records
+from citedyn.loaders.downloads.rows import table_records, whole_number
 from citedyn.loaders.downloads.signatures import HOW_TO_EXPORT, export_of, identify
 from citedyn.loaders.downloads.walking import Download, downloads, is_archive
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Synonyms
 from citedyn.loaders.tables.sheets import candidate_sheets
 
-_RECORDS_PER_BATCH = 2000  # with their references, about as many rows as other batches have
+RECORDS_PER_BATCH = 2000  # with their references, about as many rows as other batches have
 
 
 class Work(NamedTuple):
@@ -86,7 +86,7 @@ def read_files(
 
 def as_batches(name: Path, works: Iterable[Work]) -> Iterator[Batch]:
     remaining = iter(works)
-    while some := list(islice(remaining, _RECORDS_PER_BATCH)):
+    while some := list(islice(remaining, RECORDS_PER_BATCH)):
         rows: dict[Kind, list[dict[str, Any]]] = {"citations": [], "references": []}
         for publication, cited, references in some:
             origin = {"citing": publication["id"], "row": publication["row"]}
@@ -101,8 +101,7 @@ def described(row: int, record: dict[str, str]) -> dict[str, Any]:
     publication: dict[str, Any] = {column: text or None for column, text in record.items()}
     for column in ("authors", "keywords", "institutions", "institution_ids", "countries"):
         publication[column] = listed(record.get(column, "")) or None
-    count = re.fullmatch(r"\d{1,9}", record["source_citations"])
-    return publication | {"row": row, "source_citations": count and int(count[0])}
+    return publication | {"row": row, "source_citations": whole_number(record["source_citations"])}
 
 
 def listed(cell: str) -> list[str]:

@@ -16,7 +16,7 @@ from citedyn.loaders.tables.sheets import Sheet, TextSheet
 # The number of a record's first line, and its text under our names. What it lacks is "".
 Record = tuple[int, dict[str, str]]
 
-_THOUSANDS = re.compile(r"\d{1,3}([,. ']\d{3})+")
+_COUNT = re.compile(r"(\d{1,15})(?:[.,]00?)?|(\d{1,3}(?:\W\d{3}){1,3})")
 _FULL_CELL = range(32_750, 32_768)  # Excel cuts text at, or a few characters before, 32,767
 
 
@@ -52,20 +52,37 @@ def table_records(
                 yield number, _mended(record, name, number, report)
 
 
+def report_unreadable_count(cell: str, name: Path, row: int, report: Report) -> None:
+    if cell.strip() not in ("", *MISSING) and whole_number(cell) is None:
+        report.note("unreadable_source_citations", name, row, cell)
+
+
+def whole_number(cell: str) -> int | None:
+    """A spreadsheet may have grouped its digits, or written it from a float.
+
+    >>> [whole_number(cell) for cell in ("1,200", "1.200", "7.0", "7.5")]
+    [1200, 1200, 7, None]
+    """
+    found = _COUNT.fullmatch(cell.strip())
+    return int(re.sub(r"\D", "", found[1] or found[2])) if found else None
+
+
+def whole_references(cell: str, id_: str, name: Path, row: int, report: Report) -> str:
+    """Without the last one if Excel cut the cell, since what is left could be another work's."""
+    if len(cell) not in _FULL_CELL:
+        return cell
+    report.note("reference_lists_cut_short", name, row, id_)
+    return cell.rpartition(next((mark for mark in ("; ", ";") if mark in cell), " "))[0]
+
+
 def _mended(record: dict[str, str], name: Path, row: int, report: Report) -> dict[str, str]:
     """Undo what a spreadsheet may have done to a record."""
-    if len(listed := record["references"]) in _FULL_CELL:
-        # What is left of the last id could be another work's.
-        record["references"] = listed.rpartition(";" if ";" in listed else " ")[0]
-        report.note("reference_lists_cut_short", name, row, record["id"])
+    record["references"] = whole_references(record["references"], record["id"], name, row, report)
     record["authors"] = record["authors"].replace("\xa0", " ")
-    for column in {"id", "year", "volume", "page", "source_citations"} & record.keys():
+    for column in {"id", "year", "volume", "page"} & record.keys():
         text = unicodedata.normalize("NFKC", record[column])
         record[column] = re.sub(r"^(\d+)[.,]0{1,2}$", r"\1", text)  # written from floats
-    if _THOUSANDS.fullmatch(count := record["source_citations"]):
-        record["source_citations"] = re.sub(r"\D", "", count)
-    elif count and count not in MISSING and not count.isdecimal():
-        report.note("unreadable_source_citations", name, row, count)
+    report_unreadable_count(record["source_citations"], name, row, report)
     return record
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from citedyn.errors import CitedynError
 from citedyn.loaders.batches import Batch, with_columns
 from citedyn.loaders.joining import scratch_tables
-from citedyn.loaders.lists import as_count
+from citedyn.loaders.lists import with_source_citations
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Dialect, Synonyms, read_columns
 from citedyn.loaders.tables.opening import (
@@ -83,9 +83,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
 
     cases = rows_of(clusters, _CLUSTERS)
     for rows in _with_printings(cases, rows_of(printings, _PRINTINGS)) if printings else cases:
-        if "source_citations" in rows.column_names:
-            rows = with_columns(rows, source_citations=as_count(rows["source_citations"]))
-        yield Batch("publications", clusters, rows)
+        yield Batch("publications", clusters, with_source_citations(rows, clusters, report))
     for rows in rows_of(citations, _CITATIONS):
         yield Batch("citations", citations, _as_opinions(rows, "citing", "cited"))
     if dockets:

@@ -6,6 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from citedyn.loaders.downloads.rows import report_unreadable_count, whole_number
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Dialect, read_columns
 
@@ -45,8 +46,7 @@ def csv_works(path: Path, header: bytes, report: Report) -> Iterator[tuple[int, 
             elif not re.search(r"\d\s*$", row["id"]):  # such as a row of totals
                 report.note("malformed_rows", path, number, ", ".join(cells.values()))
             else:
-                if "count" in cells and _number(cells["count"]) is None:
-                    report.note("unreadable_source_citations", path, number, cells["count"])
+                report_unreadable_count(cells.get("count", ""), path, number, report)
                 yield number, _work(cells)
 
 
@@ -63,9 +63,9 @@ def _work(cells: dict[str, str]) -> dict[str, Any]:
     places = {"institutions": entities("institutions", "institution_ids")}
     return {
         **{key: cells.get(key) for key in ("id", "doi", "title", "display_name")},
-        "publication_year": _number(cells.get("year", "")),
+        "publication_year": whole_number(cells.get("year", "")),
         "publication_date": cells.get("date") or cells.get("year"),
-        "cited_by_count": _number(cells.get("count", "")),
+        "cited_by_count": whole_number(cells.get("count", "")),
         "is_xpac": cells.get("is_xpac", "").strip().lower() == "true",
         "referenced_works": re.findall(r"""[^\s|;,'"\[\]]+""", cells.get("references", "")),
         "host_venue": {"id": cells.get("venue_id"), "display_name": cells.get("venue")},
@@ -76,9 +76,3 @@ def _work(cells: dict[str, str]) -> dict[str, Any]:
             places | {"countries": items("countries")},
         ],
     }
-
-
-def _number(cell: str) -> int | None:
-    """A spreadsheet may have grouped its digits."""
-    found = re.fullmatch(r"(\d{1,12})(?:[.,]00?)?|(\d{1,3}(?:\W\d{3}){1,3})", cell.strip())
-    return int(re.sub(r"\D", "", found[1] or found[2])) if found else None

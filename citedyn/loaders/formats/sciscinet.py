@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from citedyn.loaders.batches import Batch, with_columns, without_point_zero
 from citedyn.loaders.formats.authorships import with_authors
 from citedyn.loaders.joining import scratch_tables
-from citedyn.loaders.lists import as_count
+from citedyn.loaders.lists import with_source_citations
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import (
     Dialect,
@@ -82,9 +82,7 @@ def read(paths: Sequence[Path], report: Report) -> Iterator[Batch]:
             rows = with_columns(rows, venue=rows["venue_id"], venue_key=rows["venue_id"])
         if "doi" in rows.column_names:
             rows = with_columns(rows, doi=pc.replace_substring(rows["doi"], "https://doi.org/", ""))
-        if "source_citations" in rows.column_names:
-            rows = with_columns(rows, source_citations=as_count(rows["source_citations"]))
-        yield Batch("publications", papers, rows)
+        yield Batch("publications", papers, with_source_citations(rows, papers, report))
     if venues := find_file(paths, r"sciscinet_(journals|sources)\."):
         for rows in _rows(venues, report, _VENUES):
             yield Batch("venues", venues, rows)

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch
-from citedyn.loaders.downloads.reading import listed, read_files
+from citedyn.loaders.downloads.reading import RECORDS_PER_BATCH, listed, read_files
+from citedyn.loaders.downloads.rows import report_unreadable_count, whole_number
 from citedyn.loaders.downloads.signatures import export_of
 from citedyn.loaders.formats.wos_addresses import institutions_and_countries
 from citedyn.loaders.formats.wos_references import parse_references
@@ -24,7 +25,6 @@ from citedyn.platform.staged import Base
 
 SYSTEM = "science"
 
-_RECORDS_PER_BATCH = 2000  # with their references, about as many rows as other batches have
 _SNIFFED = BLOCK_BYTES >> 7
 _PLAIN = re.compile(r"^\ufeff?(FN [A-Z]|PT [A-Z] *$|ER *$)", re.MULTILINE)
 _BIBTEX = re.compile(r"^\ufeff?@\w{1,30} ?\{", re.MULTILINE)
@@ -38,7 +38,9 @@ def read(
 
     def read_file(name: Path, path: Path) -> Iterator[Batch]:
         records = _records(path, encoding, name, report)
-        while some := list(islice(records, _RECORDS_PER_BATCH)):
+        while some := list(islice(records, RECORDS_PER_BATCH)):
+            for row, fields in some:
+                report_unreadable_count(fields.get("TC", ""), name, row, report)
             publications = Batch.of("publications", name, map(_publication, some))
             references = _references(publications.rows, [fields.get("CR") for _, fields in some])
             with_references[name] = with_references.get(name) or len(references) > 0
@@ -72,7 +74,6 @@ def _publication(record: Record) -> dict[str, Any]:
     year, day = text.get("PY"), text.get("PD", "")
     if year and day and year not in day:
         day = f"{day} {year}"
-    count = re.fullmatch(r"(\d{1,9})(\.0)?", re.sub(r"[, ]|\.(?=\d{3})", "", text.get("TC", "")))
     return {
         "row": row,
         "id": re.sub(r"^(ISI:|(?=\w{15}$))", "WOS:", text.get("UT", "")),  # as older files have it
@@ -83,7 +84,7 @@ def _publication(record: Record) -> dict[str, Any]:
         "field": text.get("WC", "").partition(";")[0],
         "authors": authors or None,
         "doi": text.get("DI"),
-        "source_citations": count and int(count[1]),
+        "source_citations": whole_number(text.get("TC", "")),
         "keywords": listed(text.get("DE", "")),
         "author_ids": _orcids(authors, text.get("OI", "")),
         "venue_id": text.get("SN") or text.get("EI"),

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from citedyn.errors import CitedynError
+from citedyn.loaders.downloads.rows import whole_references
 from citedyn.loaders.downloads.signatures import HEADER_WITHIN_ROWS, HOW_TO_EXPORT
 from citedyn.loaders.formats.wos_text import LISTS, NAMES, Record
 from citedyn.loaders.report import Report
@@ -13,7 +14,6 @@ from citedyn.loaders.tables.columns import plain_name
 from citedyn.loaders.tables.sheets import SAMPLE_ROWS, Row, Sheet, TextSheet, candidate_sheets
 
 _TAGS = {plain_name(name): tag for tag, names in NAMES.items() for name in (tag, *names)}
-_FULL_CELL = range(32_750, 32_768)  # Excel cuts text at, or a few characters before, 32,767
 _BRACKETED_NAMES = re.compile(r"\[[^\[\]]*\]")
 
 
@@ -60,9 +60,9 @@ def _records(rows: Iterable[Row], name: Path, report: Report) -> Iterator[Record
             report.note("malformed_rows", name, number, ", ".join(cells))
         else:
             record = {tag: cells[at] for tag, at in tags.items() if at < len(cells)}
-            if len(record.get("CR", "")) in _FULL_CELL:
-                record["CR"] = record["CR"].rpartition("; ")[0]
-                report.note("reference_lists_cut_short", name, number, record["UT"])
+            record["CR"] = whole_references(
+                record.get("CR", ""), record["UT"], name, number, report
+            )
             record["C1"] = _BRACKETED_NAMES.sub("", record.get("C1", ""))
             for tag in record.keys() & LISTS:
                 record[tag] = record[tag].replace("\n", " ").replace("; ", "\n")

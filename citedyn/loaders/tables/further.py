@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from citedyn.identifiers import usual_reporter_citation
 from citedyn.loaders.batches import OPTIONAL_COLUMNS, with_columns
 from citedyn.loaders.cleaning.cell_types import without_missing
+from citedyn.loaders.lists import with_source_citations
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables import exports
 from citedyn.loaders.tables.columns import Synonyms, match_columns
@@ -26,7 +27,6 @@ FURTHER_COLUMNS: Synonyms = {
     "institutions": ("institutions",),
     "countries": ("countries",),
 }  # fmt: skip
-_COUNT = r"^\d{1,15}(\.0)?$"
 
 
 def further_positions(layout: Layout, stored: Mapping[str, pa.DataType]) -> dict[str, int]:
@@ -52,12 +52,6 @@ def is_also_own(layout: Layout, column: str) -> bool:
 def with_further_columns(rows: pa.Table, file: Path, report: Report) -> pa.Table:
     """The text of those cells, in their types."""
     present = {name: _filled(rows[name]) for name in FURTHER_COLUMNS if name in rows.column_names}
-    if (counts := present.get("source_citations")) is not None:
-        is_count = pc.match_substring_regex(counts, _COUNT)
-        faulty = pc.invert(is_count)
-        report.leave_out("unreadable_source_citations", file, rows, faulty, "source_citations")
-        numbers = pc.if_else(is_count, counts, None).cast(pa.float64())
-        present["source_citations"] = numbers.cast(pa.int64())
     for name in present.keys() & {"keywords", "institutions", "countries"}:
         present[name] = listed_names(present[name])
     if "author_ids" in present:
@@ -66,7 +60,7 @@ def with_further_columns(rows: pa.Table, file: Path, report: Report) -> pa.Table
         lists = listed_names(present["cites_as"]).to_pylist()
         usual = (filter(None, map(usual_reporter_citation, cites or ())) for cites in lists)
         present["cites_as"] = pa.array(map(list, usual), TEXTS)
-    return with_columns(rows, **present)
+    return with_source_citations(with_columns(rows, **present), file, report)
 
 
 def _filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
