@@ -26,9 +26,14 @@ FORMULA_START = r"('*[=+\-@\t\r])"
 _EXACT_WHOLE = 2**53  # a double holds every whole number up to this
 
 
+def local_path(given: PathLike) -> Path:
+    """With `~` as the home folder, which no shell expands for a caller in Python."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111 - pathlib's raises for `~$book.xlsx`
+
+
 def check_destination(path: PathLike, suffixes: Iterable[str] = ()) -> Path:
     """Refuse an output path that cannot be written, before any long work is done for it."""
-    path, suffixes = Path(path), tuple(suffixes)
+    path, suffixes = local_path(path), tuple(suffixes)
     if suffixes and path.suffix.lower() not in suffixes:
         raise CitedynError(f"Cannot write {path}: end the name with {' or '.join(suffixes)}.")
     if not path.parent.is_dir():

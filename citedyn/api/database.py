@@ -1,12 +1,11 @@
 """Starting, stopping and backing up the database."""
 
-from pathlib import Path
 from typing import Any
 
 from citedyn import settings
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike, check_destination
+from citedyn.files import PathLike, check_destination, local_path
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.locks import is_locked
 from citedyn.platform.graph.managed.backup import restore_backup, write_backup
@@ -62,13 +61,13 @@ def db_restore(file: PathLike, *, overwrite: bool = False) -> dict[str, Any]:
     """Replace the managed store with a dump. One that holds anything needs `overwrite`."""
     server = _managed("restore")
     with progress("Checking the dump"):
-        corpora = check_dump(Path(file))
+        corpora = check_dump(local_path(file))
     with server.exclusive(), progress("Restoring"):
         if server.has_data:
             _check_replaceable(server, overwrite)
         else:
             connect()  # the first start makes the users that a restored store keeps
-        restore_backup(server, Path(file))
+        restore_backup(server, local_path(file))
     return {"file": str(file), "corpora": corpora}
 
 

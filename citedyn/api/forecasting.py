@@ -1,7 +1,6 @@
 """Forecasts of citations."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -10,7 +9,7 @@ from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
 from citedyn.api.rows import streamed
 from citedyn.arguments import Names, Years, as_names, check_limit
 from citedyn.errors import CitedynError
-from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination
+from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination, local_path
 from citedyn.platform.analysis import saved_forecasts
 from citedyn.platform.analysis.forecasting import USUAL_LEVEL, Outlook
 from citedyn.platform.conditions import Where
@@ -68,7 +67,7 @@ def forecast(
                 "A --manuscript is forecast on its own. Leave out ids, --by, --published, --where, "
                 "--exclude and --model."
             )
-        frame = forecast_manuscript(whole, Path(manuscript), years, until, level, seed)
+        frame = forecast_manuscript(whole, local_path(manuscript), years, until, level, seed)
         result = frame if out is None else streamed(iter([pa.table(dict(frame))]), out)
         result.attrs = frame.attrs
         return result

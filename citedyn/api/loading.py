@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager
 from datetime import date
 from functools import partial
 from os import PathLike as FilePath
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
@@ -16,7 +15,7 @@ import pyarrow as pa
 from citedyn import settings
 from citedyn.arguments import Names, Years, as_names, parse_years
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike
+from citedyn.files import PathLike, local_path
 from citedyn.loaders.disk import store_bytes
 from citedyn.loaders.slices import Slice
 from citedyn.loaders.staging import loader, recognise, stage
@@ -155,7 +154,7 @@ def _stager(
 
 
 def _located(inputs: Sequence[Input]) -> list[Any]:
-    return [Path(one).expanduser() if isinstance(one, str | FilePath) else one for one in inputs]
+    return [local_path(one) if isinstance(one, str | FilePath) else one for one in inputs]
 
 
 def _system(format: str, system: str | None) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from pathlib import Path
 
 import pandas as pd
 
 from citedyn.api.access import CorpusOrName, listed_in, queries_of
 from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike
+from citedyn.files import PathLike, local_path
 from citedyn.platform.analysis.suggesting import Suggester
 from citedyn.platform.conditions import Where
 
@@ -40,7 +39,7 @@ def suggest(
     listed = listed_in(queries.corpus, where) if where else None
     suggester = Suggester(queries, until, as_names(exclude), listed, limit)
     if manuscript is not None:
-        return suggester.for_manuscript(Path(manuscript), ids)
+        return suggester.for_manuscript(local_path(manuscript), ids)
     if isinstance(references, str | Integral):
         return suggester.for_publication(ids[0])
     return suggester.for_references(ids)

@@ -3,14 +3,13 @@
 import json
 import time
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from citedyn.arguments import as_names
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike, atomic, check_destination
+from citedyn.files import PathLike, atomic, check_destination, local_path
 from citedyn.platform.tracing.contributions import feature_contributions
 from citedyn.platform.tracing.evaluation import (
     compare_rankers,
@@ -123,7 +122,7 @@ def submit_tracer(
     have the lengths of the example submission, and a paper that cannot be read gets zeros.
     """
     out = check_destination(out, [".json"])
-    ranker = shipped_ranker() if model is None else load_ranker(Path(model), device)
+    ranker = shipped_ranker() if model is None else load_ranker(local_path(model), device)
     release = Release(paths)
     if split not in release.splits:
         splits = " or ".join(sorted(release.splits))

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike
+from citedyn.files import PathLike, local_path
 from citedyn.platform.tracing.evidence import supporting_sentences
 from citedyn.platform.tracing.papers import find_papers, make_tei_folder, read_paper
 from citedyn.platform.tracing.rankers import LLM
@@ -76,7 +75,7 @@ def trace(
         raise CitedynError("--keep-tei keeps what GROBID makes of a PDF. Give --grobid too.")
     tei_folder = None if keep_tei is None else make_tei_folder(keep_tei)
     files = find_papers(paths, with_pdfs=server is not None)
-    trained = shipped_ranker() if model is None else load_ranker(Path(model), device)
+    trained = shipped_ranker() if model is None else load_ranker(local_path(model), device)
     rows: list[dict[str, Any]] = []
     failures = []
     with _holding(corpus) as stored, progress("Tracing", len(files)) as advance:

@@ -1,14 +1,13 @@
 """Giving a corpus a thesaurus."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.files import PathLike
+from citedyn.files import PathLike, local_path
 from citedyn.platform.analysis.grouping import column_mentions, own_text_columns
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
@@ -33,7 +32,7 @@ def as_thesaurus(given: Thesaurus) -> dict[str, str]:
     from citedyn.loaders.thesaurus import checked_thesaurus, pairs_in, read_thesaurus
 
     if not isinstance(given, Mapping | pd.Series | pd.DataFrame):
-        return read_thesaurus(Path(given).expanduser())
+        return read_thesaurus(local_path(given))
     pairs = pairs_in(given) if isinstance(given, pd.DataFrame) else given.items()
     return checked_thesaurus((_text(old), _text(new), "The thesaurus") for old, new in pairs)
 

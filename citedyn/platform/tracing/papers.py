@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike, atomic
+from citedyn.files import PathLike, atomic, local_path
 from citedyn.loaders.naming import distinct_names
 from citedyn.platform.tracing.tei.document import Document
 from citedyn.platform.tracing.tei.parsing import MOST_BYTES, NotTeiError, parse_tei
@@ -26,7 +26,7 @@ _TEI_SUFFIXES = (".tei.xml", ".grobid.tei.xml", ".xml")
 
 def find_papers(paths: Iterable[PathLike], with_pdfs: bool) -> dict[Path, str]:
     """Each file's stem, with its folders or its extension where the stem alone is ambiguous."""
-    given = (Path(path).expanduser() for path in paths)
+    given = (local_path(path) for path in paths)
     names = distinct_names(
         file
         for path in given
@@ -53,7 +53,7 @@ def _papers_in(folder: Path, with_pdfs: bool) -> list[Path]:
 
 
 def make_tei_folder(path: PathLike) -> Path:
-    folder = Path(path).expanduser()
+    folder = local_path(path)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

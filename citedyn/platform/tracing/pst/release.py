@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from citedyn.errors import CitedynError
-from citedyn.files import PathLike
+from citedyn.files import PathLike, local_path
 from citedyn.platform.tracing.tei.document import Document
 from citedyn.platform.tracing.tei.parsing import MOST_BYTES, parse_tei
 
@@ -48,7 +48,7 @@ class Release:
     """
 
     def __init__(self, paths: Iterable[PathLike]) -> None:
-        self.paths = [Path(path) for path in paths]
+        self.paths = [local_path(path) for path in paths]
         self.splits: dict[str, list[Record]] = {}
         self.rule_sources: dict[str, dict[int, str]] = {}
         self.examples: dict[str, dict[str, int]] = {}
