@@ -22,6 +22,11 @@ def check_limit(limit: int | None) -> None:
         raise CitedynError(f"Cannot list {limit} rows. Give a --limit of 1 or more.")
 
 
+def check_false_discoveries(share: float) -> None:
+    if not 0 < share < 1:
+        raise CitedynError(f"Give --false-discoveries between 0 and 1, not {share}.")
+
+
 def parse_years(years: Years | None) -> tuple[int | None, int | None]:
     """The ends of `1990-2010`, `1990-`, `-2010` or `1990`."""
     if years is None:

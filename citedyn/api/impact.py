@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
-from citedyn.arguments import Names, as_names
+from citedyn.arguments import Names, as_names, check_limit
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.breakthroughs import (
     USUAL_FALSE_DISCOVERIES,
@@ -20,6 +20,7 @@ from citedyn.platform.analysis.impact import (
     group_timeliness,
     venue_impact,
 )
+from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.conditions import Where
 
 
@@ -41,6 +42,7 @@ def breakthroughs(
     rate of `false_discoveries`. With `saved`, nothing is computed: the rows are those of the last
     search with the default options.
     """
+    check_limit(limit)
     if saved:
         queries = queries_of(corpus)
         listed = listed_in(queries.corpus, where) if where else None
@@ -85,6 +87,8 @@ def hawkes_figure(
     """
     from citedyn.platform.analysis.hawkes_figures import figure_table
 
+    if str(figure) == "4":
+        _refuse_later_citations(by, until)
     return figure_table(complete_years(corpus_of(corpus), until, exclude), str(figure), by, seed)
 
 
@@ -103,6 +107,7 @@ def impact_factor(
     years before, per publication. `last_impact_factor` is the one measured in the cutoff year.
     """
     check_level(level)
+    check_limit(limit)
     past = complete_years(corpus_of(corpus), until, exclude)
     return venue_impact(past, as_names(venues), level, limit)
 
@@ -123,11 +128,16 @@ def timeliness(
     year; without any, the most timely years of `min_publications` or more come first.
     `by` is field, venue, community or a column of your own.
     """
-    if by == "community" and until is not None:
-        raise CitedynError(
-            "Communities are found with later citations too. Leave out --until, or load the "
-            f"corpus with --years -{until}."
-        )
+    check_limit(limit)
+    _refuse_later_citations(by, until)
     past, groups = complete_years(corpus_of(corpus), until, exclude), as_names(groups)
     found = group_timeliness(past, by, groups, min_publications)
     return found if groups else found[:limit]
+
+
+def _refuse_later_citations(by: str, until: int | None) -> None:
+    if by in DERIVED and until is not None:
+        raise CitedynError(
+            f"A work's {by} is found with later citations too. Give another --by, leave out "
+            f"--until, or load the corpus with --years -{until}."
+        )

@@ -3,8 +3,7 @@
 import pandas as pd
 
 from citedyn.api.access import CorpusOrName, queries_of
-from citedyn.arguments import Names, as_names, check_limit
-from citedyn.errors import CitedynError
+from citedyn.arguments import Names, as_names, check_false_discoveries, check_limit
 from citedyn.platform.analysis.queries.naming import resolve
 from citedyn.platform.analysis.topics import (
     KEY_WORKS,
@@ -78,8 +77,7 @@ def trends(
         exclude: Ids to leave out, with the citations that they make and receive.
     """
     check_limit(limit)
-    if not 0 < false_discoveries < 1:
-        raise CitedynError(f"Give --false-discoveries between 0 and 1, not {false_discoveries}.")
+    check_false_discoveries(false_discoveries)
     queries, conditions = queries_of(corpus), parse_conditions(where)
     window = Window.of(queries.corpus, years, [resolve(queries, id_) for id_ in as_names(exclude)])
     wanted = [RISING] * rising + [FADING] * fading

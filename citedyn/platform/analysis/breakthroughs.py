@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from citedyn.errors import CitedynError, MissingStepError
+from citedyn.arguments import check_false_discoveries
+from citedyn.errors import MissingStepError
 from citedyn.platform.analysis.impact import group_labels, hawkes_of
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.corpus import NAMING
@@ -26,8 +27,7 @@ def find_breakthroughs(
     """All young works are tested, and those that are `listed` in the corpus are returned."""
     from citedyn.platform.forecast.surges import SURGE_HISTORY, early_surges
 
-    if not 0 < false_discoveries < 1:
-        raise CitedynError(f"Give --false-discoveries between 0 and 1, not {false_discoveries}.")
+    check_false_discoveries(false_discoveries)
     corpus, network, (model, note) = past.corpus, past.network, hawkes_of(past)
     start = network.size_by(network.last_year - SURGE_HISTORY)
     found = early_surges(model, network, group_labels(past, "venue", start), start)

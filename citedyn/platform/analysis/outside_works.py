@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from citedyn.arguments import check_limit
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.queries.base import Period
 from citedyn.platform.corpus import Corpus
@@ -16,6 +17,7 @@ RANKINGS = ("citations", "beauty")
 
 def rank_outside_works(corpus: Corpus, by: str, period: Period, limit: int | None) -> pd.DataFrame:
     """By beauty, only those that slept and woke are listed."""
+    check_limit(limit)
     if by not in RANKINGS:
         raise CitedynError(f"Cannot rank outside works by {by!r}. Choose {' or '.join(RANKINGS)}.")
     outside = corpus.outside

@@ -100,7 +100,7 @@ def checked_cutoff(network: Network, until: int | None) -> int:
     if network.citation_count == 0 or network.citation_years[0] > network.last_complete_year:
         raise CitedynError(
             "There are no citations between dated publications in a complete year, so there is "
-            "no history to go by. Check the load report with: citedyn corpora"
+            "no history to go by. See which years are complete with: citedyn coverage CORPUS"
         )
     first, last = int(network.citation_years[0]), network.last_complete_year
     cutoff = last if until is None else until

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from citedyn.arguments import check_limit
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.outside import with_outside
 from citedyn.platform.stats.overlaps import Pairs, incidence, strongest_pairs
@@ -15,6 +16,7 @@ def corpus_pairs(
     corpus: Corpus, cocited: bool, exclude: Iterable[str], listed: np.ndarray, limit: int
 ) -> pd.DataFrame:
     """A row for each of the strongest pairs of `listed` works."""
+    check_limit(limit)
     kept = np.ones(len(corpus) + len(corpus.outside), dtype=bool)
     kept[corpus.find_works(exclude)] = False
     links = work_links(corpus, cocited, kept & with_outside(listed, len(kept)), kept)
