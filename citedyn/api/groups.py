@@ -6,7 +6,6 @@ import pandas as pd
 
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of, stored_name
 from citedyn.arguments import Names, as_names
-from citedyn.errors import CitedynError
 from citedyn.platform.analysis.correcting import Thesaurus, as_thesaurus, unused_labels
 from citedyn.platform.analysis.group_tables import (
     USUAL_COUNTING,
@@ -49,8 +48,6 @@ def groups(
         thesaurus: Corrections of names for this call, in place of the corpus's own.
         where: Count only these publications. They are still compared with all of their year.
     """
-    if source_citations and not self_citations:
-        raise CitedynError("A publisher's count includes self-citations. Leave out one option.")
     counting = Counting(fractional, source_citations, tuple(as_names(exclude)))
     ranking, queries = Ranking.of(sort, min_publications, limit), queries_of(corpus)
     is_usual = counting == USUAL_COUNTING and self_citations and thesaurus is None and not where

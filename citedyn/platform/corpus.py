@@ -61,6 +61,7 @@ class Corpus:
     read_in: int | None = None
     thesaurus: Mapping[str, str] = field(default_factory=dict)
     results: Results = field(default_factory=Results)
+    has_self_citations: bool = True
 
     @property
     def publications(self) -> pd.DataFrame:

@@ -150,6 +150,11 @@ def _citations(corpus: Corpus, counting: Counting) -> tuple[np.ndarray, np.ndarr
     """(N,) counts, and who has one."""
     if not counting.source_citations:
         return corpus.citation_counts, np.ones(len(corpus), dtype=bool)
+    if not corpus.has_self_citations:
+        raise CitedynError(
+            "A publisher's count includes self-citations, so they cannot be left out of it. "
+            "Keep them, or leave out --source-citations."
+        )
     schema, name = corpus.metadata.schema, "source_citations"
     if name not in schema.names or not pa.types.is_integer(schema.field(name).type):
         raise CitedynError(

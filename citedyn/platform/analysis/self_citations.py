@@ -21,7 +21,13 @@ def without_self_citations(corpus: Corpus) -> Corpus:
             "others. Load it with a column of authors, or keep them."
         )
     kept = ~shares_a_group(authors, len(corpus), corpus.citing, corpus.cited)
-    rest = replace(corpus, citing=corpus.citing[kept], cited=corpus.cited[kept], results=Results())
+    rest = replace(
+        corpus,
+        citing=corpus.citing[kept],
+        cited=corpus.cited[kept],
+        results=Results(),
+        has_self_citations=False,
+    )
     rest.remembered("author", lambda: authors)
     topics = Result("topics", Provenance(rest.fingerprint, {}, VERSIONS["topics"]), [TOPIC])
     rest.results.publish([topics], {TOPIC: topic_column(corpus)})
