@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from citedyn.arguments import as_names
@@ -20,6 +21,7 @@ from citedyn.platform.tracing.pst.release import Release
 from citedyn.platform.tracing.rankers import LLM, RANKER_NAMES, check_settings, new_ranker
 from citedyn.platform.tracing.rankers.llm import language_model
 from citedyn.platform.tracing.rankers.storage import load_ranker, save_ranker, shipped_ranker
+from citedyn.platform.tracing.tei.document import Document
 from citedyn.progress import notify
 
 _MOST_NOTICES = 5
@@ -38,9 +40,7 @@ def train_tracer(
     """
     started, out = time.perf_counter(), check_destination(out, [".npz"])
     check_settings([ranker], settings)
-    release = Release(paths)
-    documents, labels = labelled_papers(release)
-    _tell_of_faults(release)
+    documents, labels = _labelled(paths)
     save_ranker(new_ranker(ranker, settings).fit(documents, labels), out)
     return {
         "ranker": ranker,
@@ -84,9 +84,7 @@ def evaluate_tracer(
     if papers is not None and papers < 1:
         raise CitedynError("--papers must be 1 or more.")
     _check_folds(folds)
-    release = Release(paths)
-    documents, labels = labelled_papers(release)
-    _tell_of_faults(release)
+    documents, labels = _labelled(paths)
     return compare_rankers(names, settings, llm, documents, labels, folds, papers)
 
 
@@ -99,9 +97,7 @@ def tracer_features(*paths: PathLike, folds: int = 5, seed: int = 0) -> pd.DataF
         papers lose when the feature is shuffled among their entries, give or take `loss_error`.
     """
     _check_folds(folds)
-    release = Release(paths)
-    documents, labels = labelled_papers(release)
-    _tell_of_faults(release)
+    documents, labels = _labelled(paths)
     table = feature_contributions(documents, labels, folds, seed)
     table.attrs["notes"] = [
         "The release has no citation counts, so `citations` counts the training papers'."
@@ -142,6 +138,13 @@ def submit_tracer(
         scratch.write_text(json.dumps(submission), encoding="utf-8")
     unscored = len(ids) - len(vectors)
     return {"split": split, "papers": len(ids), "unscored": unscored, "file": str(out)}
+
+
+def _labelled(paths: Iterable[PathLike]) -> tuple[list[Document], list[np.ndarray]]:
+    release = Release(paths)
+    documents, labels = labelled_papers(release)
+    _tell_of_faults(release)
+    return documents, labels
 
 
 def _check_folds(folds: int) -> None:

@@ -40,6 +40,7 @@ NoSelfCitations = Annotated[
     bool,
     Option("--no-self-citations", help="Count no citation between works that share an author."),
 ]
+FalseDiscoveries = Annotated[float, Option(help="The share of those marked that may be luck.")]
 CoveredFrom = Annotated[
     int | None, Option(metavar="YEAR", help="The first year covered. Earlier works are strays.")
 ]

@@ -10,6 +10,7 @@ from citedyn.cli.options import (
     AsJson,
     CorpusName,
     Exclude,
+    FalseDiscoveries,
     Limit,
     Out,
     PublicationId,
@@ -27,9 +28,7 @@ def breakthroughs(
     corpus: CorpusName,
     limit: Limit = 20,
     until: Until = None,
-    false_discoveries: Annotated[
-        float, typer.Option(help="The share of those marked that may be luck.")
-    ] = 0.05,
+    false_discoveries: FalseDiscoveries = 0.05,
     where: Where = None,
     exclude: Exclude = None,
     as_json: AsJson = False,

@@ -6,7 +6,16 @@ import typer
 from typer import Argument, Option
 
 import citedyn
-from citedyn.cli.options import AsJson, CorpusName, Exclude, Out, Rows, Where, rows_wanted
+from citedyn.cli.options import (
+    AsJson,
+    CorpusName,
+    Exclude,
+    FalseDiscoveries,
+    Out,
+    Rows,
+    Where,
+    rows_wanted,
+)
 from citedyn.cli.output import emit, emit_record
 
 app = typer.Typer()
@@ -60,9 +69,7 @@ def trends(
     of: Annotated[
         str | None, Option(help="Take a group's share of publications, the default, or citations.")
     ] = None,
-    false_discoveries: Annotated[
-        float, Option(help="The share of those marked that may be luck.")
-    ] = 0.05,
+    false_discoveries: FalseDiscoveries = 0.05,
     where: Where = None,
     exclude: Exclude = None,
     limit: Rows = None,
