@@ -3,7 +3,7 @@
 python -m benchmarks.train_suggester
 
 Each corpus is cut at the cutoff at which benchmarks/suggesting.py scores it, or earlier, so no
-weight has seen a scored year. A example hides part of a publication's references, and shows the
+weight has seen a scored year. An example hides part of a publication's references, and shows the
 corpus as it stood up to three years before.
 """
 
@@ -27,7 +27,7 @@ from citedyn.platform.suggesting.tuning import Example, hide_references
 
 
 class Source(NamedTuple):
-    """The years of the publications that are asked about, and their share of the examples."""
+    """The years of the publications that make examples, and their share of the examples."""
 
     first: int
     last: int

@@ -7,7 +7,6 @@ import pandas as pd
 
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
 from citedyn.arguments import Names, as_names, check_limit
-from citedyn.errors import CitedynError
 from citedyn.platform.analysis.breakthroughs import (
     USUAL_FALSE_DISCOVERIES,
     find_breakthroughs,
@@ -19,8 +18,8 @@ from citedyn.platform.analysis.impact import (
     complete_years,
     group_timeliness,
     venue_impact,
+    without_hindsight,
 )
-from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.conditions import Where
 
 
@@ -87,9 +86,10 @@ def hawkes_figure(
     """
     from citedyn.platform.analysis.hawkes_figures import figure_table
 
-    if str(figure) == "4":
-        _refuse_later_citations(by, until)
-    return figure_table(complete_years(corpus_of(corpus), until, exclude), str(figure), by, seed)
+    past = complete_years(corpus_of(corpus), until, exclude)
+    if str(figure) == "4" and until is not None:
+        past = without_hindsight(past, by)
+    return figure_table(past, str(figure), by, seed)
 
 
 def impact_factor(
@@ -129,15 +129,8 @@ def timeliness(
     `by` is field, venue, community or a column of your own.
     """
     check_limit(limit)
-    _refuse_later_citations(by, until)
     past, groups = complete_years(corpus_of(corpus), until, exclude), as_names(groups)
+    if until is not None:
+        past = without_hindsight(past, by)
     found = group_timeliness(past, by, groups, min_publications)
     return found if groups else found[:limit]
-
-
-def _refuse_later_citations(by: str, until: int | None) -> None:
-    if by in DERIVED and until is not None:
-        raise CitedynError(
-            f"A work's {by} is found with later citations too. Give another --by, leave out "
-            f"--until, or load the corpus with --years -{until}."
-        )

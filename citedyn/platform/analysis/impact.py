@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import chain
+from itertools import chain, compress
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -13,7 +13,8 @@ from citedyn.errors import CitedynError
 from citedyn.platform.analysis.availability import require
 from citedyn.platform.analysis.fitting import fitted
 from citedyn.platform.analysis.forecasting import Outlook
-from citedyn.platform.analysis.grouping import groups_called, groups_of
+from citedyn.platform.analysis.grouping import groups_called, groups_of, with_new_topics
+from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.task import checked_cutoff
 from citedyn.platform.forecast.track_record import with_notes
@@ -33,6 +34,14 @@ def complete_years(corpus: Corpus, until: int | None, exclude: Names) -> Selecti
     if until not in (None, latest := past.network.last_year):
         raise CitedynError(f"There are no publications in {until}. Give --until {latest}.")
     return past
+
+
+def without_hindsight(past: Selection, by: str) -> Selection:
+    """Topics and other computed columns rest on citations, so a cutoff has its own."""
+    if by not in DERIVED:
+        return past
+    then = with_new_topics(corpus_until(past.corpus, past.network.last_year))
+    return Selection.of(then, compress(past.excluded, then.find(past.excluded) >= 0))
 
 
 def hawkes_of(past: Selection) -> tuple[Hawkes, str]:

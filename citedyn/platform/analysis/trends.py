@@ -48,7 +48,7 @@ def membership(selection: Selection, groups: Groups) -> csr_array:
 
 
 def group_trends(window: Window, groups: Groups, of: str = "publications") -> pd.DataFrame:
-    """A row for each group that can be tested, indexed by its number. `with_verdicts` completes it."""
+    """A row for each group that can be tested, by its number. `with_verdicts` completes it."""
     yearly = COUNTED[of](window.past.network, window.years)
     tested, shares = counting.among_groups(membership(window.past, groups), yearly)
     halves = shares.halves()

@@ -78,7 +78,7 @@ def _examples(index: CitationIndex, year: int) -> Iterator[Example]:
 
 
 def _fit(scores: np.ndarray, evidence: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-    """A ridge-penalised softmax regression. (Q, C) scores and hidden, and (Q, C, K) evidence."""
+    """A ridge-penalised softmax regression. scores, hidden: (E, C). evidence: (E, C, K)."""
     flat, wanted = evidence.reshape(scores.size, -1), hidden.sum(axis=1, keepdims=True)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
