@@ -135,7 +135,11 @@ def test_only_what_rests_on_an_edit_is_outdated(corpus):
     by_driver(ONE + "SET p.note = 1 CREATE (p)-[:LIKES]->(p)", corpus)
     by_citedyn(ONE + "SET p.note = 2", corpus)
     assert shown(corpus) == EVERYTHING
-    by_driver(ONE + "SET p.title = 'New'", corpus)
+    with pytest.warns(match="so its forecast must be run again"):
+        citedyn.thesaurus(corpus, {"Lee": "Li"})
+    citedyn.thesaurus(corpus, {})
+    with pytest.warns(match="so its forecast must be run again"):
+        by_citedyn(ONE + "SET p.title = 'New'", corpus)
     assert shown(corpus) == EVERYTHING - {"forecast"}
     by_driver(ONE + "SET p.venue = 'Nature'", corpus)
     assert shown(corpus) == EVERYTHING - {"forecast", "breakthroughs"}
@@ -154,7 +158,7 @@ def test_tracing_outdates_nothing(spare, tmp_path):
 
 
 def test_stating_other_years_outdates_everything_until_it_is_undone(corpus):
-    with pytest.warns(match="must be run again"):
+    with pytest.warns(match="its stats, fits and forecast must be run again"):
         citedyn.coverage(corpus, complete_through=2008)
     assert shown(corpus) == set()
     citedyn.coverage(corpus, automatic=True)

@@ -84,9 +84,15 @@ def forecast_provenance(
     return Provenance(corpus.column_fingerprint(*COLUMNS), settings, _FORECAST_VERSION)
 
 
-def saved_forecast(queries: Queries, id_: str) -> pd.DataFrame | None:
+def current_forecast(queries: Queries) -> Provenance | None:
+    """That of the saved forecast, if there is one and it is up to date."""
     saved = queries.results.table_provenance(SAVED_FORECAST)
-    if not (saved and saved.holds(queries.fingerprint(*COLUMNS), _FORECAST_VERSION)):
+    is_current = saved and saved.holds(queries.fingerprint(*COLUMNS), _FORECAST_VERSION)
+    return saved if is_current else None
+
+
+def saved_forecast(queries: Queries, id_: str) -> pd.DataFrame | None:
+    if not (saved := current_forecast(queries)):
         return None
     rows = queries.results.table(SAVED_FORECAST, [id_])
     record = SavedForecast(queries.results, saved).record()

@@ -15,7 +15,7 @@ from pyarrow import parquet
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated, decide_coverage
 from citedyn.platform.graph.catalog import index_outside_works
-from citedyn.platform.graph.edits import recheck
+from citedyn.platform.graph.edits import has_forecast, recheck
 from citedyn.platform.graph.group_nodes import publish_group_nodes
 from citedyn.platform.graph.ingest import (
     NODE_BATCH,
@@ -42,10 +42,11 @@ def add_to(
 ) -> dict[str, Any]:
     """Returns the load report of the files, with the sizes and years of the whole corpus."""
     with held(name) as queries:
+        had_forecast = has_forecast(queries)
         with stage(_base_of(queries)) as staged:
             counts = _merge(queries, staged, stated, year)
             has_groups = names_groups(staged) or queries.stored.record["groups"]
-        pulled = recheck(stored := queries.stored.reread(), queries.results.finished)
+        pulled = recheck(stored := queries.stored.reread(), queries.results.finished, had_forecast)
         if has_groups and len(pulled.corpus) <= MOST_READ_AT_ONCE:
             publish_group_nodes(stored, pulled)
     return {**staged.report, "system": queries.corpus.system, **counts, **pulled.check.facts()}

@@ -10,6 +10,7 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.measuring import publish_measures
+from citedyn.platform.analysis.saved_forecasts import SAVED_FORECAST, current_forecast
 from citedyn.platform.analysis.schema import DERIVED, NODE_METHODS
 from citedyn.platform.coverage import Stated, decide_coverage
 from citedyn.platform.graph.catalog import list_corpora
@@ -20,6 +21,7 @@ from citedyn.platform.graph.locks import lock
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import UNDATED
 from citedyn.platform.results import COMPLETE, Result
@@ -50,14 +52,16 @@ def read_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataFr
 def write_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataFrame:
     """It may touch any corpus, so it holds them all, and checks each afterwards."""
     with lock(store, *(corpus.name for corpus in list_corpora(store))):
-        before = {corpus.label: corpus.mark for corpus in list_corpora(store)}
+        corpora = list_corpora(store)
+        marks = {corpus.label: corpus.mark for corpus in corpora}
+        with_forecasts = {corpus.label for corpus in corpora if has_forecast(CypherQueries(corpus))}
         try:
             rows = run_free_query(store, text, parameters, write=True)
         except CitedynError:
             with suppress(CitedynError):  # some of its batches may have been committed
-                _check_edited(store, before)
+                _check_edited(store, marks, with_forecasts)
             raise
-        _check_edited(store, before)
+        _check_edited(store, marks, with_forecasts)
     return rows
 
 
@@ -66,16 +70,18 @@ def state_years(name: str, stated: Stated, forget_earlier: bool) -> None:
         corpus = queries.corpus
         stated = stated if forget_earlier else stated.over(corpus.stated)
         decide_coverage(corpus.years[corpus.years != UNDATED], stated)  # refuses what cannot be
+        had_forecast = has_forecast(queries)
         queries.results.record(**stated._asdict())
-        recheck(queries.stored.reread(), queries.results.finished)
+        recheck(queries.stored.reread(), queries.results.finished, had_forecast)
 
 
 def keep_thesaurus(name: str, thesaurus: Mapping[str, str]) -> None:
-    """What rests on names is brought up to date at once."""
+    """The measures and nodes that rest on names are brought up to date at once."""
     with held(name) as queries:
         current = {method: queries.results.current(method) for method in MEASURES}
+        had_forecast = has_forecast(queries)
         queries.results.record(thesaurus=json.dumps(thesaurus) if thesaurus else None)
-        pulled = refresh(stored := queries.stored.reread())
+        pulled = recheck(stored := queries.stored.reread(), [], had_forecast)
         for method, result in current.items():
             if result and not pulled.results.current(method):
                 selection = Selection.of(pulled.corpus, result.excluded)
@@ -84,20 +90,33 @@ def keep_thesaurus(name: str, thesaurus: Mapping[str, str]) -> None:
         publish_group_nodes(stored, pulled)
 
 
-def recheck(stored: StoredCorpus, finished: list[str]) -> Pulled:
-    """Refresh a corpus after a change, and say so if `finished` properties no longer hold."""
+def recheck(stored: StoredCorpus, finished: list[str], had_forecast: bool) -> Pulled:
+    """Refresh a corpus after a change, and say which of its earlier results no longer hold."""
     pulled = refresh(stored)
+    steps = []
     if set(finished) - set(pulled.results.finished):
         is_same_graph = pulled.check.fingerprint == stored.record.get("fingerprint")
-        steps = "stats" if is_same_graph else "stats, fits and forecast"
-        caveat(f"{stored.name} has changed, so its {steps} must be run again.")
+        steps += ["stats"] if is_same_graph else ["stats", "fits"]
+    if had_forecast and not current_forecast(CypherQueries(stored, pulled)):
+        steps.append("forecast")
+    if steps:
+        listed = " and ".join(filter(None, [", ".join(steps[:-1]), steps[-1]]))
+        caveat(f"{stored.name} has changed, so its {listed} must be run again.")
     return pulled
 
 
-def _check_edited(store: Store, marks: dict[str, str]) -> None:
+def has_forecast(queries: CypherQueries) -> bool:
+    """A corpus that an edit has made unreadable has none, so that a query can still repair it."""
+    if StoredResults(queries.stored).table_provenance(SAVED_FORECAST):
+        with suppress(CitedynError):
+            return current_forecast(queries) is not None
+    return False
+
+
+def _check_edited(store: Store, marks: dict[str, str], with_forecasts: set[str]) -> None:
     for stored in list_corpora(store):
         if marks.get(stored.label, stored.mark) != stored.mark:
-            recheck(stored, stored.record["finished"])
+            recheck(stored, stored.record["finished"], stored.label in with_forecasts)
 
 
 def _written_by(result: Result) -> list[str]:
