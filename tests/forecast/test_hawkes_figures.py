@@ -70,3 +70,12 @@ def test_a_tiny_corpus_gets_a_table_or_a_reason(network):
             assert len(citedyn.hawkes_figure(corpus, figure)) > 0
         except CitedynError as reason:
             assert str(reason).endswith(".")
+
+
+def test_topics_at_a_cutoff_rest_on_no_later_citation():
+    network = Hawkes().grow(volumes(years=10, each=100, references=5))
+    cutoff, last = network.last_year - 3, network.size - 1
+    whole, earlier = as_corpus(network), as_corpus(network.until(cutoff))
+    options = {"by": "topic", "min_publications": 1, "limit": None}
+    found = citedyn.timeliness(whole, until=cutoff, exclude=last, **options)
+    pd.testing.assert_frame_equal(found, citedyn.timeliness(earlier, **options))

@@ -187,13 +187,23 @@ def test_the_publishers_counts_can_stand_in(small):
 
 def test_refusals(small):
     bare = in_memory({"a": 2000, "b": 2001}, [("b", "a")])
+    others_only = small.assign(source_citations=9).without_self_citations()
     for ask, message in [
         (lambda: citedyn.groups(small, "nope"), "no column 'nope'"),
         (lambda: citedyn.groups(small, sort="nope"), "Choose from: publications"),
         (lambda: citedyn.groups(small, source_citations=True), "no counts of its own"),
+        (lambda: citedyn.groups(others_only, source_citations=True), "includes self-citations"),
         (lambda: citedyn.groups(bare), "has any authors"),
         (lambda: citedyn.measures(bare, self_citations=False), "No authors are named"),
         (lambda: citedyn.group(small, "nobody"), "No author, venue, institution or topic"),
     ]:
         with pytest.raises(CitedynError, match=message):
             ask()
+
+
+@pytest.mark.parametrize(
+    "name", ["outside", "cocited", "coupled", "breakthroughs", "impact_factor", "timeliness"]
+)
+def test_a_limit_below_one_is_refused(small, name):
+    with pytest.raises(CitedynError, match="Cannot list -1 rows"):
+        getattr(citedyn, name)(small, limit=-1)

@@ -193,3 +193,12 @@ def test_random_damage_gives_records_or_a_clear_error(tmp_path, form):
 def test_cases_need_no_option(path, publications, citations):
     report = citedyn.read(DATA / path).report
     assert (report["publications"], report["citations"]) == (publications, citations)
+
+
+def test_a_count_that_cannot_be_read_is_reported(tmp_path):
+    counted = [
+        each | {"TC": text} for each, text in zip(RECORDS, ["1,200", "many", "NA"], strict=True)
+    ]
+    result = staged("wos", write(tmp_path / "savedrecs.txt", plain(counted)))
+    assert result.column("source_citations") == {"WOS:1": 1200, "WOS:2": None, "WOS:3": None}
+    assert result.counts["unreadable_source_citations"] == 1

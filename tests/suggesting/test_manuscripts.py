@@ -191,3 +191,11 @@ def test_a_forecast_recovers_the_planted_rates_of_two_topics_and_stores_nothing(
     assert (record["cutoffs"], record["scored"]) == ([2008], 60)
     assert record["error"] < record["naive_error"] / 2
     assert not (corpus.results.published or corpus.results.table_names)
+
+
+def test_paths_may_start_with_the_home_folder(export, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "ids.txt").write_text(export.ids[0].as_py())
+    assert len(citedyn.suggest(export, manuscript="~/ids.txt").attrs["entries"]) == 1
+    citedyn.export(export, "~/works.csv")
+    assert (tmp_path / "works.csv").exists()
