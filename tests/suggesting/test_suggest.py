@@ -28,7 +28,7 @@ def small():
 
 @pytest.fixture
 def brief_tuning(monkeypatch):
-    monkeypatch.setattr(tuning, "_QUESTIONS", 30)
+    monkeypatch.setattr(tuning, "_EXAMPLES", 30)
 
 
 def test_what_is_cited_with_the_references_outranks_what_only_cites_them(small):
@@ -72,7 +72,7 @@ def test_nothing_to_go_by(small):
 @pytest.mark.parametrize("most_citers", [reasons.MOST_CITERS, 4])
 def test_every_reason_is_true(monkeypatch, most_citers):
     monkeypatch.setattr(reasons, "MOST_CITERS", most_citers)
-    monkeypatch.setattr(tuning, "_QUESTIONS", 0)
+    monkeypatch.setattr(tuning, "_EXAMPLES", 0)
     corpus = simulated_corpus(generate(400, 1200), None)
     cites, citers, kinds = defaultdict(set), defaultdict(set), set()
     for citing, cited in corpus.citations.to_numpy():
@@ -95,7 +95,7 @@ def test_every_reason_is_true(monkeypatch, most_citers):
 
 
 def test_a_hub_is_read_only_in_part_and_a_narrow_list_is_still_filled(monkeypatch):
-    monkeypatch.setattr(tuning, "_QUESTIONS", 0)
+    monkeypatch.setattr(tuning, "_EXAMPLES", 0)
     years = {"hub": 1990, "twin": 1990} | {f"p{n}": 1991 + n % 10 for n in range(25_000)}
     corpus = in_memory(years, [(id_, hub) for id_ in list(years)[2:] for hub in ("hub", "twin")])
     found = citedyn.suggest(corpus, ["hub"], 1500)
