@@ -3,9 +3,11 @@
 import csv
 import datetime
 import io
+from types import SimpleNamespace
 
 import openpyxl
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -248,6 +250,25 @@ def test_rows_keep_their_numbers_across_blocks(tmp_path_factory, broken):
     rows = [row for part in parts for row in part.to_pylist()]
     assert [row["row"] for row in rows] == [int(row["a"]) for row in rows]
     assert (len(rows), report.counts["malformed_rows"]) == (broken.count(False), sum(broken))
+
+
+def test_an_uneven_row_found_while_a_batch_is_in_use_keeps_its_number(tmp_path, monkeypatch):
+    """Arrow reads ahead on a thread of its own, so it may report such a row at any time."""
+
+    def open_csv(stream, reading, parsing, converting):
+        report_row = parsing.invalid_row_handler
+        report_row(SimpleNamespace(number=3, text="3"))
+        late.append(lambda: report_row(SimpleNamespace(number=4, text="4")))
+        return [pa.record_batch({"0": [cell]}) for cell in "25"]
+
+    late = []
+    monkeypatch.setattr(columns.arrow_csv, "open_csv", open_csv)
+    path, rows = write(tmp_path / "t.csv", "a,b\n"), []
+    for part in columns.read_delimited(path, columns.Dialect(), {"a": 0}, 2, 1, lambda _, t: [t]):
+        rows += part.to_pylist()
+        if late:
+            late.pop()()
+    assert sorted((row["row"], row["a"]) for row in rows) == [(n, str(n)) for n in range(2, 6)]
 
 
 @needs_data

@@ -3,6 +3,7 @@
 import io
 import re
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -143,16 +144,18 @@ def read_delimited(
     """Read columns by position, after `skip` lines. Rows are numbered as in a spreadsheet."""
     names = [str(position) for position in range(width)]
     used = [names[position] for position in positions.values()]
-    uneven: dict[int, str] = {}
+    uneven: deque[tuple[int, str]] = deque()  # Arrow's thread adds to it while it reads ahead
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
-        uneven[row.number] = row.text
+        uneven.append((row.number, row.text))
         return "skip"
 
-    def repaired() -> Iterator[pa.Table]:
-        rows = ((row, cells) for row, text in uneven.items() if (cells := repair(row, text)))
-        yield from in_batches(rows, positions, 0)
-        uneven.clear()
+    def take_uneven() -> dict[int, str]:
+        return dict(uneven.popleft() for _ in range(len(uneven)))
+
+    def repaired(texts: dict[int, str]) -> Iterator[pa.Table]:
+        rows = ((row, cells) for row, text in texts.items() if (cells := repair(row, text)))
+        return in_batches(rows, positions, 0)
 
     with open_bytes(path) as stream:
         reader = arrow_csv.open_csv(
@@ -179,14 +182,15 @@ def read_delimited(
         )
         start, gaps = skip + 1, np.empty(0, np.int64)
         for batch in reader:
-            gaps = np.concatenate([gaps[gaps >= start], np.fromiter(uneven, np.int64)])
+            skipped = take_uneven()
+            gaps = np.concatenate([gaps[gaps >= start], np.fromiter(skipped, np.int64)])
             numbers = np.arange(start, start + len(batch) + len(gaps))
             numbers = np.setdiff1d(numbers, gaps, assume_unique=True)[: len(batch)]
             if len(batch):
                 start = numbers[-1] + 1
                 yield pa.table([*batch.columns, numbers], names=[*positions, "row"])
-            yield from repaired()
-        yield from repaired()
+            yield from repaired(skipped)
+        yield from repaired(take_uneven())
 
 
 def in_batches(
