@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from citedyn.loaders.matching.spellings import folded
+from citedyn.accents import unaccented
 
 # An affiliation names the organisation among its parts. The first pattern that any part has wins.
 _ORGANISATIONS = [
@@ -106,7 +106,7 @@ def _organisation_and_country(affiliation: str) -> tuple[str | None, str | None]
 
 def _rank(part: str) -> float:
     """Lower is more like an organisation. A street or a department is none."""
-    plain = folded(part)
+    plain = unaccented(part)
     rank = next((at for at, words in enumerate(_ORGANISATIONS) if words.search(plain)), _BARE)
     is_minor = _STREET.match(plain) or (rank != _UNIVERSITY and _SUBUNIT.match(plain))
     return _MINOR if is_minor else rank

@@ -1,13 +1,10 @@
 """What the spellings of one name, source or title have in common."""
 
 import re
-import unicodedata
 from itertools import filterfalse
 
-_UNACCENTED = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
-    | dict.fromkeys(map(chr, range(0x300, 0x370)))  # the combining accents
-)
+from citedyn.accents import unaccented
+
 _WORD = re.compile(r"[^\W_]+")
 _PARTICLES = r"(?:(?:van|von|vom|de[lnr]?|della|d[aiou]|d[ao]s|l[aeo]|te[nr]|el|al|st|mac|mc)\.? )*"
 _NAME = re.compile(rf"({_PARTICLES}(?=\w{{3}})\w+|\w+)(?:[^,]*,)?\W*(\w?)")
@@ -25,13 +22,6 @@ _SMALL_WORDS = frozenset(
 )
 _NUMERALS = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
 _NO_SOURCE = re.compile(r"\W*(no title|unpub|in ?press|(personal )?communication$)")
-
-
-def folded(text: str) -> str:
-    """In lower case and without accents."""
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFKD", text.casefold()).translate(_UNACCENTED)
 
 
 def cited_name(name: str) -> str | None:
@@ -56,7 +46,7 @@ def _inverted(name: str) -> str:
 
 
 def _name(name: str) -> str | None:
-    joined = folded(name).replace("-", "").replace("'", "").replace("\u2019", "")
+    joined = unaccented(name).replace("-", "").replace("'", "").replace("\u2019", "")
     if not (found := _NAME.search(joined)) or found[1] in _NOBODY or joined.startswith("[no "):
         return None
     return f"{found[1].replace(' ', '').replace('.', '')} {found[2]}"
@@ -68,7 +58,7 @@ def source_words(source: str) -> str | None:
     >>> source_words("The Journal of World Prehistory"), source_words("Physical Review E")
     ('journal world prehistory', 'physical review e')
     """
-    plain = folded(source)
+    plain = unaccented(source)
     is_spaced = plain.replace(" ", "").isalnum()  # most are, and need no pattern
     words = plain.split() if is_spaced else _WORD.findall(plain.replace("'s ", "s "))
     if not words or _NO_SOURCE.match(plain):
@@ -81,7 +71,7 @@ def source_words(source: str) -> str | None:
 
 def title_letters(title: str) -> str | None:
     """With numerals as digits, which tell the parts of a series apart."""
-    return "".join(_NUMERALS.get(word, word) for word in _WORD.findall(folded(title))) or None
+    return "".join(_NUMERALS.get(word, word) for word in _WORD.findall(unaccented(title))) or None
 
 
 def are_one_source(cited: str, published: str) -> bool:

@@ -13,7 +13,7 @@ from citedyn.platform.groups.spellings import by_id_or_name
 from citedyn.platform.groups.thesaurus import corrected
 
 TOPIC = "topic"
-VERSION = 1  # raise it when groups or their measures change, and stored ones count as out of date
+VERSION = 2  # raise it when groups or their measures change, and stored ones count as out of date
 
 
 class Kind(NamedTuple):

@@ -1,13 +1,10 @@
 """The words that matter in reading names."""
 
 import re
-import unicodedata
 
-# Letters that Unicode does not decompose into a plain one and an accent.
-PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "\u0131": "i"}
-)
-_ACCENTS_AND_PUNCTUATION = re.compile(r"[\x00-/:-`{-\xbf\u02b0-\u036f\u2000-\u206f\s]+")
+from citedyn.accents import unaccented
+
+_PUNCTUATION = re.compile(r"[\x00-/:-`{-\xbf\u02b0-\u02ff\u2000-\u206f\s]+")
 
 
 def _words(text: str) -> list[str]:
@@ -48,6 +45,4 @@ def letters(text: str) -> str:
     >>> letters("O'Brien-Sørensen"), letters("Баранов")
     ('obriensorensen', 'баранов')
     """
-    if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).casefold().translate(PLAIN_LETTERS)
-    return _ACCENTS_AND_PUNCTUATION.sub("", text.lower())
+    return _PUNCTUATION.sub("", unaccented(text))

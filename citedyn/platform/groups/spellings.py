@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citedyn.accents import unaccented
 from citedyn.platform.groups.base import Mentions, commonest, encoded
 from citedyn.platform.texts import as_texts
 
@@ -11,14 +12,16 @@ from citedyn.platform.texts import as_texts
 def folded(texts: pa.Array) -> pa.Array:
     """Without case, accents or punctuation.
 
-    >>> folded(pa.array(["Schölkopf, B.", "Phys. Rev. D"])).to_pylist()
-    ['scholkopf b', 'phys rev d']
+    >>> folded(pa.array(["Schölkopf, B.", "Phys. Rev. D", "Łódź"])).to_pylist()
+    ['scholkopf b', 'phys rev d', 'lodz']
     """
     codes = pc.dictionary_encode(texts)
-    plain = pc.utf8_lower(pc.utf8_normalize(codes.dictionary, "NFKD"))
-    plain = pc.replace_substring_regex(plain, r"[\x{300}-\x{36f}]+", "")
+    distinct = codes.dictionary
+    has_accents = pc.invert(pc.string_is_ascii(distinct))  # only these go through Python
+    respelt = pa.array(map(unaccented, distinct.filter(has_accents).to_pylist()), distinct.type)
+    plain = pc.replace_with_mask(pc.ascii_lower(distinct), has_accents, respelt)
     plain = pc.utf8_trim_whitespace(pc.replace_substring_regex(plain, r"[^\pL\pM\pN+#]+", " "))
-    return pc.if_else(pc.equal(plain, ""), codes.dictionary, plain).take(codes.indices)
+    return pc.if_else(pc.equal(plain, ""), distinct, plain).take(codes.indices)
 
 
 def listed(names: pa.Array, ids: pa.Array | None = None) -> Mentions:

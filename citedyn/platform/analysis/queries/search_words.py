@@ -10,8 +10,8 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
+from citedyn.accents import PLAIN_LETTERS
 from citedyn.errors import CitedynError
-from citedyn.platform.groups.name_words import PLAIN_LETTERS
 
 MOST_SEARCH_WORDS = 200
 # Those of Lucene's English analyser, which the full-text index does not hold.

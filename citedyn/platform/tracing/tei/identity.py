@@ -12,8 +12,9 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
+from citedyn.accents import unaccented
 from citedyn.loaders.matching.rules import TELLING_TITLE
-from citedyn.loaders.matching.spellings import folded, title_letters
+from citedyn.loaders.matching.spellings import title_letters
 from citedyn.platform.tracing.tei.document import Entry
 from citedyn.platform.tracing.tei.matching import TEI_ID, title_key
 
@@ -138,7 +139,7 @@ def _is_misspelt(one: str, other: str) -> bool:
 
 @lru_cache(_CACHED)
 def _title(title: str) -> _Title:
-    plain = folded(title)
+    plain = unaccented(title)
     parts = [(part, _letters(part)) for part in _BETWEEN_PARTS.split(plain, _MOST_PARTS - 1)]
     return _Title("".join(letters for _, letters in parts), _WORD.findall(plain), parts)
 
@@ -149,4 +150,6 @@ def _letters(part: str) -> str:
 
 
 def _name_words(*names: str) -> set[str]:
-    return {word for word in _WORD.findall(folded(" ".join(names))) if len(word) > 1} - _NOT_NAMES
+    return {
+        word for word in _WORD.findall(unaccented(" ".join(names))) if len(word) > 1
+    } - _NOT_NAMES
