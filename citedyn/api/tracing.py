@@ -15,7 +15,7 @@ from citedyn.platform.tracing.rankers import LLM
 from citedyn.platform.tracing.rankers.llm import language_model
 from citedyn.platform.tracing.rankers.storage import load_ranker, shipped_ranker
 from citedyn.platform.tracing.tei.document import Document
-from citedyn.progress import notify, progress
+from citedyn.progress import caveat, notify, progress
 
 
 def trace(
@@ -94,6 +94,8 @@ def trace(
         notify(llm.tally)
     if not rows:
         raise CitedynError("\n".join(failures) or "Give a TEI file, a PDF or a folder of them.")
+    if failures:
+        caveat(f"{len(failures):,} of the {len(files):,} files could not be traced.")
     frame = pd.DataFrame(rows).astype({"year": "Int64"})
     frame.attrs["failures"] = failures
     return frame

@@ -135,12 +135,12 @@ def test_what_is_never_sent(grobid, pdf, paper, monkeypatch):
     assert grobid.received == []
 
 
-def test_a_batch_outlasts_bad_files_but_not_a_bad_server(grobid, paper, capsys):
+def test_a_batch_outlasts_bad_files_but_not_a_bad_server(grobid, paper):
     for name in ("a.pdf", "b.PDF", "c.pdf", "d.pdf", "e.pdf", "f.pdf"):
         paper.with_name(name).write_bytes(PDF)
     paper.with_name("c.tei.xml").write_bytes(TEI)
-    assert set(citedyn.trace(paper.parent)["paper"]) == {"c.tei", "sparse"}
-    assert "Left out 5 PDFs" in capsys.readouterr().err
+    with pytest.warns(match="Left out 5 PDFs"):
+        assert set(citedyn.trace(paper.parent)["paper"]) == {"c.tei", "sparse"}
 
     grobid.replies = [(204, b""), UNREADABLE, (200, TEI), (502, b"")]
     result = CliRunner().invoke(app, ["trace", str(paper.parent), "--grobid", grobid.url, "--json"])

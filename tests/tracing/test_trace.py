@@ -34,15 +34,17 @@ def test_bad_files_do_not_lose_the_others(paper):
     assert result.exit_code == 1
     for message in ("cut.xml is not complete", "plain.xml has no bibliography", "read absent.xml"):
         assert message in result.stderr
+    with pytest.warns(match="2 of the 3 files could not be traced"):
+        assert len(citedyn.trace(paper.parent).attrs["failures"]) == 2
 
 
 @pytest.mark.parametrize("body", ["", section("Introduction", f"See {untargeted('?')}.")])
-def test_without_mentions_the_titles_decide(body, paper, capsys):
+def test_without_mentions_the_titles_decide(body, paper):
     paper.write_bytes(tei(body, ENTRIES))
-    found = citedyn.trace(paper)
+    with pytest.warns(match="no citation in the text points to an entry"):
+        found = citedyn.trace(paper)
     assert found["entry"][0] == "b1"
     assert found["sentence"].isna().all()
-    assert "no citation in the text points to an entry" in capsys.readouterr().err
 
 
 def test_a_single_empty_entry(paper):

@@ -12,7 +12,7 @@ from citedyn.files import PathLike, atomic, local_path
 from citedyn.loaders.naming import distinct_names
 from citedyn.platform.tracing.tei.document import Document
 from citedyn.platform.tracing.tei.parsing import MOST_BYTES, NotTeiError, parse_tei
-from citedyn.progress import notify
+from citedyn.progress import caveat
 
 if TYPE_CHECKING:
     from citedyn.platform.tracing.grobid import Grobid
@@ -48,7 +48,7 @@ def _papers_in(folder: Path, with_pdfs: bool) -> list[Path]:
         return sorted([*teis.difference(*twins.values()), *twins])
     unconverted = sorted(pdf for pdf, own in twins.items() if not own)
     if teis and unconverted:
-        notify(f"Left out {len(unconverted):,} PDFs in {folder}, since no GROBID server was named.")
+        caveat(f"Left out {len(unconverted):,} PDFs in {folder}, since no GROBID server was named.")
     return sorted(teis) or unconverted[:1]  # one is enough to be told what a PDF needs
 
 
@@ -81,9 +81,9 @@ def read_paper(path: Path, name: str, grobid: Grobid | None, tei_folder: Path | 
             f"lists its references as text. {remedy}"
         )
     if not document.mentions:
-        notify(f"{path}: no citation in the text points to an entry, so the ranking is rough.")
+        caveat(f"{path}: no citation in the text points to an entry, so the ranking is rough.")
     elif document.unresolved > len(document.mentions) / 4:
-        notify(f"{path}: {document.unresolved} citations point to no entry and were left out.")
+        caveat(f"{path}: {document.unresolved} citations point to no entry and were left out.")
     document.name = name
     return document
 
