@@ -11,6 +11,7 @@ from citedyn.arguments import Names, as_names
 from citedyn.errors import CitedynError, NotFoundError
 from citedyn.files import PathLike, check_destination
 from citedyn.platform.analysis.queries.base import Queries
+from citedyn.platform.analysis.sufficiency import LEAST_CITATIONS
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.models.device import choose_device, own_threads
 from citedyn.platform.selection import Selection
@@ -72,7 +73,7 @@ def _analysed(corpus: CorpusOrName, exclude: list[str], device: str) -> tuple[Qu
     earlier = queries.results.published.get(("disruption", None))
     left_out = queries.known(list(earlier.excluded) if earlier else [])
     exclude = sorted({*exclude, *left_out})
-    has_history = Selection.of(queries.corpus, exclude).network.citation_count > 0
+    has_history = Selection.of(queries.corpus, exclude).network.citation_count >= LEAST_CITATIONS
     needs_stats = not all(map(queries.results.current, MEASURES))
     needs_fit = has_history and not queries.results.current("ccm")
     if needs_stats:

@@ -60,8 +60,8 @@ def yearly_errors(
 ) -> pd.DataFrame:
     """Rows of forecaster, year, years_ahead, measure, value, and a 95% interval (low, high).
 
-    The measures are those of `PaperBacktest.yearly`. `attrs` says who was scored, and its `tied`
-    lists, for each measure, those whose mean over the years cannot be told from the best.
+    The measures are those of `PaperBacktest.yearly`. `attrs` says who was scored. For each measure,
+    it has the `means` over the years, and lists as `tied` those that cannot be told from the best.
     """
     task, rows = test.task, []
     sums: dict[str, dict[str, np.ndarray]] = {}
@@ -77,6 +77,10 @@ def yearly_errors(
         "cohort": task.cutoff - test.protocol.oldest,
         "least_citations": test.protocol.least_citations,
         "publications": len(test.rows),
+        "means": {
+            kind: {name: Estimate.of(total / task.horizon) for name, total in totals.items()}
+            for kind, totals in sums.items()
+        },
         "tied": {kind: _tied(sums[kind], kind == "precision") for kind in sums},
     }
     return frame

@@ -2,13 +2,26 @@
 
 from io import BytesIO
 
+import matplotlib.style
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
-from citedyn.platform.views.report.drawing import BLUE, INK, PALE, house_style, label, short
+from citedyn.platform.views.report.charts.style import BLUE, GREY, GRID, INK, PALE, short
 
 _SIZE = (7.5, 3.8)
 _TITLE_WIDTH = 85
+_STYLE = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": GREY,
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10.5,
+    "grid.color": GRID,
+    "legend.edgecolor": "none",
+    "text.parse_math": False,  # a title may hold dollar signs
+}
 
 
 class NotebookFigure(Figure):
@@ -23,9 +36,10 @@ class NotebookFigure(Figure):
 def plot_fit(
     curve: pd.DataFrame, forecast: pd.DataFrame | None, level: float, title: str, model: str
 ) -> Figure:
-    with house_style():
+    with matplotlib.style.context(["default", _STYLE]):
         figure = NotebookFigure(_SIZE, layout="constrained")
-        axes = label(figure.add_subplot(), "Year", "Citations in the year")
+        axes = figure.add_subplot(xlabel="Year", ylabel="Citations in the year")
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.bar(curve["year"], curve["citations"], color=PALE, label="Real")
         axes.plot(curve["year"], curve["fitted"], ".-", color=INK, label=f"Fitted by {model}")
         if forecast is not None:

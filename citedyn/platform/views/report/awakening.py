@@ -1,80 +1,122 @@
 """The panel that follows a sleeping beauty's neighbourhood through time."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from scipy.ndimage import gaussian_filter
 
+from citedyn.platform.network import Network
 from citedyn.platform.stats.measures.awakening import awakening_year
 from citedyn.platform.stats.measures.beauty import beauty
 from citedyn.platform.views.knowledge_map import principal_plane
-from citedyn.platform.views.report.drawing import INK, PALE, Style, new_figure
-from citedyn.platform.views.report.panel import Content
-from citedyn.platform.views.report.patterns import named
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import Axis
+from citedyn.platform.views.report.charts.style import (
+    BLUE,
+    GREY,
+    GRID,
+    INK,
+    RED,
+    Style,
+)
+from citedyn.platform.views.report.panel import Content, named, sentences
 from citedyn.platform.views.report.study import Study, require
 
 FEWEST_POINTS = 10
-_NEIGHBOURHOOD, _SNAPSHOTS, _LONGEST_WINDOW, _GRID = 3_000, 4, 5, 160
+_NEIGHBOURHOOD = 3_000  # as in the paper, and at most an eighth of a small corpus
+_SNAPSHOTS, _LONGEST_WINDOW = 4, 5
+_CANDIDATES = 10
+_SIDE = 164
+_RIM, _EDGE = 1.07, 1.12  # the circle's radius is 1
+_REACH = Axis(reach=(-_EDGE, _EDGE))
+
+
+class _Neighbourhood(NamedTuple):
+    """Rows of the network. `near` begins with the beauty, and is in order of distance."""
+
+    near: np.ndarray
+    citers: np.ndarray
+
+    @property
+    def share_of_citers(self) -> float:
+        return float(np.isin(self.citers, self.near).mean())
 
 
 def awakening(study: Study) -> Content:
-    """The neighbourhood of the greatest beauty, from its publication to its peak."""
+    """From the beauty's publication to its peak."""
     network, yearly = study.whole.network, study.patterns.yearly
     coefficients, awakenings = beauty(yearly), awakening_year(yearly)
-    has_woken = ~np.isnan(awakenings)
-    require(has_woken.any(), "No publication slept and then woke.")
-    focal, linked = int(np.argmax(coefficients * has_woken)), np.flatnonzero(network.linked)
-    require(len(linked) >= FEWEST_POINTS, "Too few publications are linked to draw this.")
-
+    woken = np.flatnonzero(~np.isnan(awakenings))
+    require(len(woken), "No publication slept and then woke.")
+    require(network.linked.sum() >= FEWEST_POINTS, "Too few publications are linked to draw this.")
     embedding = study.embedding(study.whole)
-    count = min(_NEIGHBOURHOOD, max(len(linked) // 8, FEWEST_POINTS))
-    others = linked[linked != focal]
-    near = np.append(
-        focal, others[np.argsort(-(embedding @ embedding[focal])[others])[: count - 1]]
-    )
-    data = study.whole.describe(near)
-    data[["x", "y"]] = principal_plane(embedding[near])
-    data["beauty"] = coefficients[near]
-    data["sleeping_beauty"] = has_woken[near]
-    data["cites_it"] = np.isin(near, network.citing[network.cited == focal])
+    greatest = woken[np.argsort(-coefficients[woken], kind="stable")[:_CANDIDATES]]
+    # One that is cited from all over, as by boilerplate, did not wake in its neighbourhood.
+    around = (_neighbourhood(network, embedding, row) for row in greatest)
+    chosen = next((each for each in around if each.share_of_citers > 0.5), None)
+    near, citers = chosen = chosen or _neighbourhood(network, embedding, greatest[0])
+
+    rows, focal = np.append(near, np.setdiff1d(citers, near)), near[0]
+    data = study.whole.describe(rows)
+    data[["x", "y"]] = _places(embedding[rows], len(near))
+    data["beauty"], data["sleeping_beauty"] = coefficients[rows], np.isin(rows, woken)
+    data["cites_it"], data["is_near"] = np.isin(rows, citers), np.isin(rows, near)
 
     born, awoke = int(network.years[focal]), int(awakenings[focal])
     peak = born + int(yearly.peak_age[focal])
     window = int(np.clip((peak - born) // (_SNAPSHOTS - 1), 1, _LONGEST_WINDOW))
-    ends = np.unique(np.linspace(born, peak, _SNAPSHOTS).round().astype(int))
-    figure = new_figure(11, 3.5)
-    _snapshots(list(figure.subplots(1, len(ends))), data, ends, window)
-    handles, names = figure.axes[-1].get_legend_handles_labels()
-    figure.legend(handles, names, loc="outside lower center", ncols=3, facecolor=PALE)
-    finding = (
+    starts = np.unique(np.linspace(born, peak - window + 1, _SNAPSHOTS).round().astype(int))
+    periods = [range(start, start + window) for start in starts]
+    shares = [_share_near(network, near, period) for period in periods]
+    passed_over = list(greatest).index(focal)
+    finding = sentences(
         f"{named(data.iloc[0].to_dict())} has B = {coefficients[focal]:,.1f}. It awoke in "
-        f"{awoke} and peaked in {peak}. Its {len(near):,} nearest works are drawn on two principal "
-        "components."
+        f"{awoke} and peaked in {peak}.",
+        f"Its {len(near) - 1:,} nearest works hold {chosen.share_of_citers:.0%} of those that "
+        f"cite it. They made up {shares[0]:.1%} of all new works at first, and {shares[-1]:.1%} at "
+        "its peak.",
+        f"{passed_over} with a greater B {'is' if passed_over == 1 else 'are'} cited mostly from "
+        "far away, and so passed over." * bool(passed_over),
     )
-    return Content(data, finding, figure)
+    plots = [_snapshot(data, *each) for each in zip(periods, shares, strict=True)]
+    return Content(data, finding, plots)
 
 
-def _snapshots(frames: list[Axes], data: pd.DataFrame, ends: np.ndarray, window: int) -> None:
-    reach = [(data[c].min() - pad, data[c].max() + pad) for c in "xy" for pad in [_margin(data[c])]]
-    periods = [data[data["year"].between(end - window + 1, end)] for end in ends]
-    for axes, end, period in zip(frames, ends, periods, strict=True):
-        counts = np.histogram2d(period["x"], period["y"], _GRID, reach)[0]
-        density = gaussian_filter(counts.T, _GRID / 14, mode="constant")
-        image = axes.imshow(density, "viridis", origin="lower", extent=(*reach[0], *reach[1]))
-        image.set(clim=(0, density.max() or 1), interpolation="none")
-        rivals = data[1:][data["sleeping_beauty"][1:] & (data["year"][1:] <= end)]
-        ring: Style = {"facecolors": "none", "edgecolors": "#ff5c5c", "linewidths": 0.9}
-        axes.scatter(rivals["x"], rivals["y"], 16, label="Other sleeping beauties", **ring)
-        citers = period[period["cites_it"]]
-        dot: Style = {"edgecolors": INK, "linewidths": 0.4, "label": "Cites it in these years"}
-        axes.scatter(citers["x"], citers["y"], 16, "white", **dot)
-        star: Style = {"marker": "*", "edgecolors": INK, "label": "The sleeping beauty"}
-        axes.scatter(data["x"][:1], data["y"][:1], 240, "white", **star)
-        start = max(end - window + 1, data["year"].min())
-        years = f"{start} to {end}" if start < end else str(end)
-        axes.set(title=f"{years}: {len(period):,} new", aspect="auto")
-        axes.set_axis_off()
+def _neighbourhood(network: Network, embedding: np.ndarray, focal: int) -> _Neighbourhood:
+    count = min(_NEIGHBOURHOOD, max(network.linked.sum() // 8, FEWEST_POINTS - 1))
+    distance = np.where(network.linked, -(embedding @ embedding[focal]), np.inf)
+    distance[focal] = -np.inf
+    near = np.argpartition(distance, count)[: count + 1]
+    return _Neighbourhood(near[np.argsort(distance[near])], network.citing[network.cited == focal])
 
 
-def _margin(values: pd.Series) -> float:
-    return float(0.12 * (values.max() - values.min()) + 1e-6)
+def _places(vectors: np.ndarray, near: int) -> np.ndarray:
+    """The `near` fill a circle evenly by rank, around the first. The others lie on its rim."""
+    plane = principal_plane(vectors - np.outer(vectors @ vectors[0], vectors[0]))
+    angle, rank = np.arctan2(*plane.T), np.arange(len(vectors))
+    radius = np.where(rank < near, np.sqrt(rank / near), _RIM)
+    return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
+
+
+def _share_near(network: Network, near: np.ndarray, period: range) -> float:
+    is_new = network.linked & (network.years >= period[0]) & (network.years <= period[-1])
+    return float(is_new[near[1:]].sum() / max(is_new.sum(), 1))
+
+
+def _snapshot(data: pd.DataFrame, period: range, share: float) -> Plot:
+    years = f"{period[0]} to {period[-1]}" if len(period) > 1 else str(period[0])
+    plot = Plot(_REACH, _REACH, f"{years}: {share:.1%}", _SIDE, _SIDE)
+    plot.dots(0, 0, Style(GRID, size=_SIDE / _EDGE))
+    others = data[1:]
+    new, is_rival = others[others["year"].isin(period)], others["sleeping_beauty"]
+    for works, style in [
+        (new[~new["cites_it"]], Style(BLUE, "New in these years", 2, opacity=0.55)),
+        (
+            others[is_rival & others["is_near"] & (others["year"] <= period[-1])],
+            Style(GREY, "Other sleeping beauties", 2.8, hollow=True),
+        ),
+        (new[new["cites_it"]], Style(RED, "New, and cites it (on the rim if far away)", 3.6)),
+        (data[:1], Style(INK, "The sleeping beauty", 6)),
+    ]:
+        plot.dots(works["x"], works["y"], style)
+    return plot

@@ -85,6 +85,8 @@ class Experiments:
     def yearly(self, experiment: Experiment) -> pd.DataFrame:
         names = {_forecaster(name): name for name in experiment.models}
         frame = yearly_errors(self._backtest(experiment), names, experiment.percent)
+        for means in frame.attrs["means"].values():
+            means |= {names[forecaster]: means.pop(forecaster) for forecaster in names}
         return frame.assign(forecaster=frame["forecaster"].map(names))
 
     def _pattern_rows(self, experiment: Experiment) -> list[tuple[Any, ...]]:

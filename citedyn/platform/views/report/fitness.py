@@ -1,35 +1,32 @@
 """Panels that repeat figures 1 to 4 of Golosovsky's paper, measured against predicted."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
-from typing import cast
 
 import pandas as pd
 
 from citedyn.platform.analysis.hawkes_figures import HawkesFigures
 from citedyn.platform.forecast.careers import power_of
-from citedyn.platform.models.hawkes import Hawkes
-from citedyn.platform.views.report.drawing import (
-    BLUE,
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import YEAR, Axis
+from citedyn.platform.views.report.charts.style import (
+    DASHED,
     GREY,
     INK,
     PALETTE,
     PINK,
     Style,
-    dots,
-    label,
-    new_figure,
-    new_plot,
     short,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
-from citedyn.platform.views.report.study import Study, refusals_as_reasons
+from citedyn.platform.views.report.study import Study
 
-_BAND: Style = {"color": PINK, "alpha": 0.2, "linewidth": 0}
-_PREDICTED: Style = {"color": PINK, "label": "Predicted"}
+_BAND, _PREDICTED = Style(PINK, opacity=0.2), Style(PINK, "Predicted")
+_MEASURED, _BAR = Style(name="Measured"), Style(size=0.8)
 # The ranges that the paper gives for physics in 1984, by the citations expected.
 _PAPER = pd.DataFrame({"low": [3, 50, 700], "high": [20, 130, 1200]}, index=[10, 100, 1000])
-_TOPICS, _YEARS_AROUND_PEAK = 4, 12
+_TOPICS, _YEARS_AROUND_PEAK, _LONGEST_NAME = 4, 12, 60
 # A rank correlation of fewer points says nothing.
 _LEAST_CORRELATED = 10
 
@@ -37,23 +34,23 @@ _LEAST_CORRELATED = 10
 def _growth(figures: HawkesFigures) -> Content:
     table = figures.citations_by_fitness()
     fitness, years = table["fitness"], table["years"].iloc[0]
-    figure, axes = new_plot("Fitness", f"Citations in {years} years + 1", log="xy")
-    axes.fill_between(fitness, table["predicted_low"] + 1, table["predicted_high"] + 1, **_BAND)
-    axes.plot(fitness, table["predicted"] + 1, **_PREDICTED)
-    axes.vlines(fitness, table["measured_low"] + 1, table["measured_high"] + 1, BLUE, linewidth=1)
-    axes.plot(fitness, table["measured"] + 1, **dots(label="Measured"))
-    axes.legend(loc="upper left")
-    return Content(table, _powers("Citations grow as fitness", table, "fitness"), figure)
+    plot = Plot(Axis("Fitness", log=True), Axis(f"Citations in {years} years + 1", log=True))
+    plot.band(fitness, table["predicted_low"] + 1, table["predicted_high"] + 1, _BAND)
+    plot.line(fitness, table["predicted"] + 1, _PREDICTED)
+    plot.segments((fitness, fitness), (table["measured_low"] + 1, table["measured_high"] + 1), _BAR)
+    plot.dots(fitness, table["measured"] + 1, _MEASURED)
+    return Content(table, _powers("Citations grow as fitness", table, "fitness"), [plot])
 
 
 def _spread(figures: HawkesFigures) -> Content:
     table = figures.spread()
     expected, years = table["expected"], table["years"].iloc[0]
-    figure, axes = new_plot("Citations expected", f"Citations in {years} years + 1", log="xy")
-    axes.fill_between(expected, table["low"] + 1, table["high"] + 1, label="Middle 80%", **_BAND)
-    axes.plot(expected, table["median"] + 1, color=PINK, label="Median")
-    axes.vlines(_PAPER.index, _PAPER["low"] + 1, _PAPER["high"] + 1, INK, label="Physics, 1984")
-    axes.legend(loc="upper left")
+    y = Axis(f"Citations in {years} years + 1", log=True)
+    plot = Plot(Axis("Citations expected", log=True), y)
+    plot.band(expected, table["low"] + 1, table["high"] + 1, replace(_BAND, name="Middle 80%"))
+    plot.line(expected, table["median"] + 1, Style(PINK, "Median"))
+    his = (_PAPER["low"] + 1, _PAPER["high"] + 1)
+    plot.segments((_PAPER.index, _PAPER.index), his, Style(INK, "Physics, 1984"))
     ranges = [
         f"{row.low:,.0f} to {row.high:,.0f} where {row.expected:,.0f} are expected"
         for row in table[expected.isin(_PAPER.index)].itertuples()
@@ -63,60 +60,56 @@ def _spread(figures: HawkesFigures) -> Content:
         f"grows as fitness to the power {power_of(table['fitness'], table['mean']):.2f}, where a "
         "linear model has 1."
     )
-    return Content(table, finding, figure)
+    return Content(table, finding, [plot])
 
 
 def _distributions(figures: HawkesFigures) -> Content:
     table = figures.distributions()
     x = f"Citations in {table['years'].iloc[0]} years"
-    figure, axes = new_plot(x, "Share with at least as many", log="x")
+    plot = Plot(Axis(x, log=True), Axis("Share with at least as many", from_zero=True))
     # Every other class, from the fittest down, keeps the curves apart.
-    for color, fitness in zip(PALETTE, table["fitness"].unique()[::-2], strict=False):
+    for colour, fitness in zip(PALETTE, table["fitness"].unique()[::-2], strict=False):
         rows = table[table["fitness"] == fitness]
-        axes.plot(rows["citations"], rows["predicted"], color=color, label=f"{fitness:.3g}")
-        axes.plot(rows["citations"], rows["measured"], **dots(color=color))
-    figure.legend(title="Fitness", loc="outside right upper")
+        plot.line(rows["citations"], rows["predicted"], Style(colour, f"Fitness {fitness:.3g}"))
+        plot.dots(rows["citations"], rows["measured"], Style(colour))
     gaps = (table["measured"] - table["predicted"]).abs().groupby(table["fitness"]).max()
     finding = (
         f"The widest gap between the measured and the predicted share is {gaps.median():.2f} in "
         f"the median class, and {gaps.max():.2f} in the worst, of fitness {gaps.idxmax():.3g}."
     )
-    return Content(table, finding, figure)
+    return Content(table, finding, [plot])
 
 
 def _direct(figures: HawkesFigures) -> Content:
     table = figures.direct_by_total()
     total = table["citations"]
-    figure, axes = new_plot("Citations in three years", "Direct ones", log="xy")
-    axes.plot(total, total, color=GREY, linestyle="--", linewidth=1, label="If all were direct")
-    axes.plot(total, table["predicted"], **_PREDICTED)
-    axes.plot(total, table["measured"], **dots(label="Measured"))
-    axes.legend(loc="upper left")
-    return Content(table, _powers("Direct citations grow as all", table, "citations"), figure)
+    plot = Plot(Axis("Citations in three years", log=True), Axis("Direct ones", log=True))
+    plot.line(total, total, Style(GREY, "If all were direct", 1, DASHED))
+    plot.line(total, table["predicted"], _PREDICTED)
+    plot.dots(total, table["measured"], _MEASURED)
+    return Content(table, _powers("Direct citations grow as all", table, "citations"), [plot])
 
 
 def _timeliness(figures: HawkesFigures) -> Content:
-    table, figure = figures.fitness_by_timeliness(), new_figure(height=4.4)
+    table, plots = figures.fitness_by_timeliness(), []
     peaks = table.groupby("topic")["predicted"].agg(["max", "size"])
     # A topic with a year or two has no course to show.
     hottest = peaks.assign(size=peaks["size"].clip(upper=5)).nlargest(_TOPICS, ["size", "max"])
-    for place, topic in enumerate(hottest.index):
+    for topic in hottest.index:
         rows = table[table["topic"] == topic]
         peak = rows["year"].iloc[rows["predicted"].argmax()]
         rows = rows[(rows["year"] - peak).abs() <= _YEARS_AROUND_PEAK]
-        axes = label(figure.add_subplot(2, 2, place + 1), "", "" if place % 2 else "Fitness")
-        axes.plot(rows["year"], rows["predicted"], marker=".", markersize=3, **_PREDICTED)
-        points = dots(label="Measured", elinewidth=0.8, markersize=2.5)
-        axes.errorbar(rows["year"], rows["measured"], rows["standard_error"], **points)
-        axes.set_title(short(rows["name"].iloc[0], 28), fontsize=9)
-        axes.set_ylim(bottom=0)
-        axes.locator_params("x", nbins=3)
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+        years, measured, error = rows["year"], rows["measured"], rows["standard_error"]
+        title = short(rows["name"].iloc[0], _LONGEST_NAME)
+        plots.append(plot := Plot(YEAR, Axis("Fitness", from_zero=True), title, height=110))
+        plot.line(years, rows["predicted"], _PREDICTED)
+        plot.segments((years, years), ((measured - error).clip(0), measured + error), _BAR)
+        plot.dots(years, measured, _MEASURED)
     ranks = table[["measured", "predicted"]].corr("spearman", _LEAST_CORRELATED).to_numpy()[0, 1]
     finding = (
         f"Over {len(table):,} years of topics, the two have a rank correlation of {ranks:.2f}."
     )
-    return Content(table, "Too few years to correlate." if pd.isna(ranks) else finding, figure)
+    return Content(table, "Too few years to correlate." if pd.isna(ranks) else finding, plots)
 
 
 def _powers(subject: str, table: pd.DataFrame, x: str) -> str:
@@ -127,12 +120,8 @@ def _powers(subject: str, table: pd.DataFrame, x: str) -> str:
 
 
 def _fill(draw: Callable[[HawkesFigures], Content], study: Study) -> Content:
-    selection = study.modelled
-    model = cast(Hawkes, study.model("hawkes", selection))
-    with refusals_as_reasons():
-        past = selection.until(selection.network.last_complete_year)
-        content = draw(HawkesFigures(past, model, study.seed))
-    return Content(content.data, sentences(content.finding, study.bound), content.figure)
+    content = draw(study.hawkes_figures)
+    return replace(content, finding=sentences(content.finding, study.bound))
 
 
 SECTION = Section(
@@ -175,6 +164,7 @@ SECTION = Section(
             "His figure 4, for the topics that grew fastest, around that time: each year's mean "
             "fitness with its standard error, and what the topic's growth alone predicts.",
             partial(_fill, _timeliness),
+            wide=True,
         ),
     ],
 )

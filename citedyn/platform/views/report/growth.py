@@ -1,9 +1,18 @@
 """Panels on how a corpus grows."""
 
+from dataclasses import replace
 from functools import partial
 
 from citedyn.platform.stats import findings
-from citedyn.platform.views.report.drawing import BLUE, GREEN, INK, RED, Style, dots, new_plot
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import YEAR, Axis
+from citedyn.platform.views.report.charts.style import (
+    DASHED,
+    GREEN,
+    INK,
+    RED,
+    Style,
+)
 from citedyn.platform.views.report.panel import Content, Panel, Section
 from citedyn.platform.views.report.study import Study, require
 
@@ -14,50 +23,42 @@ _TOO_SHORT = "A growth curve needs three complete years with {}."
 def _counts(name: str, study: Study) -> Content:
     table = study.patterns.growth
     require(table[f"{name}_fit"].notna().any(), _TOO_SHORT.format(name))
-    figure, axes = new_plot("Year", f"{name.capitalize()} in the year", log="y")
+    plot = Plot(YEAR, Axis(f"{name.capitalize()} in the year", log=True))
     complete, partial_year = table[table["complete"]], table[~table["complete"]]
-    axes.plot(complete["year"], complete[name], label="Real", **dots())
+    plot.dots(complete["year"], complete[name], Style(name="Real"))
     if partial_year[name].any():
-        hollow = dots(markerfacecolor="white", markersize=5)
-        axes.plot(partial_year["year"], partial_year[name], label="Partly covered year", **hollow)
-    axes.plot(table["year"], table[f"{name}_fit"], color=INK, label="Exponential fit")
-    axes.legend()
+        hollow = Style(name="Partly covered year", size=5, hollow=True)
+        plot.dots(partial_year["year"], partial_year[name], hollow)
+    plot.line(table["year"], table[f"{name}_fit"], Style(INK, "Exponential fit"), guide=True)
     data = table[["year", name, f"{name}_fit", "complete"]]
-    return Content(data, findings.growth_of(table.attrs["fit"], name), figure)
+    return Content(data, findings.growth_of(table.attrs["fit"], name), [plot])
 
 
 def _reference_lists(study: Study) -> Content:
     table = study.patterns.growth
     require(table["exponential"].notna().any(), _TOO_SHORT.format("citations"))
-    figure, axes = new_plot("Year", "Mean references per publication")
+    plot = Plot(YEAR, Axis("Mean references per publication", from_zero=True))
     complete = table[table["complete"]]
-    axes.plot(complete["year"], complete["references"], label="Real", **dots())
-    axes.plot(table["year"], table["exponential"], color=RED, label="Exponential fit")
-    axes.plot(table["year"], table["logarithmic"], "--", color=GREEN, label="Logarithmic fit")
-    axes.set_ylim(bottom=0)
-    axes.legend()
+    plot.dots(complete["year"], complete["references"], Style(name="Real"))
+    plot.line(table["year"], table["exponential"], Style(RED, "Exponential fit"), guide=True)
+    logarithmic = Style(GREEN, "Logarithmic fit", dash=DASHED)
+    plot.line(table["year"], table["logarithmic"], logarithmic, guide=True)
     data = table[["year", "publications", "references", "exponential", "logarithmic", "complete"]]
     finding = findings.reference_lists(table.attrs["fit"]) or "Their length does not change."
-    return Content(data, finding, figure)
+    return Content(data, finding, [plot])
 
 
 def _spectrum(study: Study) -> Content:
     table = study.patterns.spectrum
     require(len(table) >= 5, "A spectrum needs five years of publications.")
-    figure, axes = new_plot("Year of the cited work", "Citations received")
-    axes.fill_between(table["year"], table["citations"], color=BLUE, alpha=0.12, linewidth=0)
-    axes.plot(table["year"], table["citations"], linewidth=1.3, label="Citations")
-    excess: Style = {"color": RED, "linewidth": 1.1, "label": "Excess over the five-year median"}
-    axes.plot(table["year"], table["excess"], **excess)
-    axes.margins(y=0.05)
     # A few ancient works would otherwise take most of the axis.
     begun = table["year"][table["citations"].cumsum() > _UNDRAWN_SHARE * table["citations"].sum()]
-    axes.set_xlim(
-        min(begun.iloc[0], study.whole.network.first_year) - 1, table["year"].iloc[-1] + 1
-    )
-    axes.set_ylim(top=1.3 * table["citations"].max())
-    axes.legend(loc="upper left")
-    return Content(table, findings.spectrum(table.attrs["fit"]) or "No year stands out.", figure)
+    drawn = table[table["year"] >= min(begun.iloc[0], study.whole.network.first_year)]
+    plot = Plot(replace(YEAR, label="Year of the cited work"), Axis("Citations received"))
+    plot.band(drawn["year"], 0, drawn["citations"], Style(opacity=0.12))
+    plot.line(drawn["year"], drawn["citations"], Style(name="Citations", size=1.1))
+    plot.line(drawn["year"], drawn["excess"], Style(RED, "Excess over the five-year median", 0.9))
+    return Content(table, findings.spectrum(table.attrs["fit"]) or "No year stands out.", [plot])
 
 
 SECTION = Section(

@@ -1,11 +1,14 @@
 """Panels that set simulated curves beside the real ones."""
 
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 
 from citedyn.platform.stats.comparison import REAL, SURGE
-from citedyn.platform.views.report.drawing import NETWORKS
+from citedyn.platform.views.report.charts.style import (
+    NETWORKS,
+)
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.patterns import curve_plot, points
 from citedyn.platform.views.report.simulations import NEW_PLACES, RUNS
@@ -18,14 +21,11 @@ _CURVES = ("degrees", "attachment", "aging", "beauty")
 def _compare(curve: str, study: Study) -> Content:
     comparison, runs = study.simulations.comparison, study.simulations.runs[curve]
     distances = study.simulations.scores[curve].drop(REAL).dropna()
-    figure, axes = curve_plot(curve, getattr(comparison.measured[REAL], curve))
+    plot = curve_plot(curve, getattr(comparison.measured[REAL], curve))
     for name, measured in comparison.measured.items():
         x, y = points(curve, getattr(measured, curve))
         text = f"{name}: {distances[name]:.2f}" if name in distances else name
-        marker = "o" if len(x) == 1 else ""
-        axes.plot(x, y, marker=marker, label=text if len(x) else f"{name}: none", **NETWORKS[name])
-    figure.set_figheight(4.2)
-    figure.legend(title="Distance", loc="outside lower center", ncols=3, columnspacing=1)
+        plot.line(x, y, replace(NETWORKS[name], name=text if len(x) else f"{name}: none"))
     aging_term = study.ccm.settings["aging"]
     finding = sentences(
         f"For publications with {comparison.aging_level} citations." if curve == "aging" else "",
@@ -33,7 +33,7 @@ def _compare(curve: str, study: Study) -> Content:
         recency(runs, aging_term) if curve == "aging" else "",
         study.bound,
     )
-    return Content(comparison.table(curve), finding, figure)
+    return Content(comparison.table(curve), finding, [plot])
 
 
 def _scores(study: Study) -> Content:
@@ -75,8 +75,8 @@ SECTION = Section(
         Panel(
             "model-degrees",
             "Citations per publication",
-            "The distance is the mean gap between two curves in powers of ten: 0.3 is a factor "
-            "of two.",
+            "The legend gives each distance: the mean gap from the real curve in powers of ten, "
+            "so that 0.3 is a factor of two.",
             partial(_compare, "degrees"),
             simulated=True,
         ),

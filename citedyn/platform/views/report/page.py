@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import pandas as pd
 
 from citedyn.files import atomic, write_table
 from citedyn.platform.views.report import (
+    findings,
     fitness,
     growth,
     models,
@@ -21,15 +23,18 @@ from citedyn.platform.views.report import (
     sources,
     space,
 )
-from citedyn.platform.views.report.drawing import house_style, to_svg
-from citedyn.platform.views.report.panel import Panel, Section
+from citedyn.platform.views.report.charts.style import WIDTH, short
+from citedyn.platform.views.report.charts.svg import Drawing
+from citedyn.platform.views.report.findings.wording import counted, noun
+from citedyn.platform.views.report.panel import Entry, Panel, Section, sentences
 from citedyn.platform.views.report.study import Study, UnsupportedError, refusals_as_reasons
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 
-_PARTS = (growth, patterns, models, space, prediction, fitness, sources)
+_PARTS = (findings, growth, patterns, models, space, prediction, fitness, sources)
 SECTIONS = tuple(part.SECTION for part in _PARTS)
 HTML_SUFFIXES = (".html", ".htm")
+_LONGEST_NAME = 84  # in a list, where that is two or three lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +43,9 @@ class Cell:
 
     text: str
     csv: bytes | None = None
-    svg: str | None = None
+    drawing: Drawing | None = None
     table: pd.DataFrame | None = None
+    entries: Sequence[Entry] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +53,7 @@ class Column:
     """All that the page holds of a corpus, so that its arrays can be freed before the next."""
 
     name: str
+    outline: str
     facts: dict[str, str]
     sections: list[str]
     cells: dict[str, Cell] = field(default_factory=dict)
@@ -54,9 +61,9 @@ class Column:
 
 def fill_column(name: str, study: Study, sections: Sequence[Section]) -> Column:
     applying = [section.key for section in sections if section.applies(study)]
-    column = Column(name, _facts(study), applying)
+    column = Column(name, _outline(study), _facts(study), applying)
     panels = [panel for section in sections for panel in section.panels]
-    with house_style(), progress(f"Drawing {column.name}", len(panels)) as advance:
+    with progress(f"Drawing {column.name}", len(panels)) as advance:
         if any(panel.simulated for panel in panels):
             with suppress(UnsupportedError):  # those panels will say why
                 study.simulations  # noqa: B018
@@ -79,6 +86,8 @@ def write_page(
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"base64": _base64, "cell": _table_cell}
+    environment.filters["brief"] = partial(short, length=_LONGEST_NAME)
+    environment.globals["usual_width"] = WIDTH
     sections = [s for s in sections if any(s.key in column.sections for column in columns)]
     template = environment.get_template("report.html")
     page = template.render(columns=columns, sections=sections, seed=seed, today=date.today())
@@ -109,20 +118,25 @@ def _fill(panel: Panel, study: Study) -> Cell:
     with scratch_folder() as folder:
         write_table(data, path := folder / "data.csv")
         csv = path.read_bytes()
-    svg = to_svg(content.figure) if content.figure else None
-    return Cell(content.finding, csv, svg, content.shown)
+    drawing = Drawing.of(content.plots) if content.plots else None
+    return Cell(content.finding, csv, drawing, content.shown, content.entries)
+
+
+def _outline(study: Study) -> str:
+    corpus, coverage = study.selection.corpus, study.selection.corpus.coverage
+    years = f" of {coverage.first_year} to {coverage.last_year}" if coverage.first_year else ""
+    return sentences(
+        f"{counted(len(corpus), noun(study))}{years}, with "
+        f"{counted(len(corpus.citing), 'citation')} among them.",
+        f"{coverage.partial_year} is unfinished." if coverage.partial_year else "",
+        "The corpus is simulated." * corpus.origin.startswith("simulated"),
+        f"Excluded: {', '.join(study.exclude)}." if study.exclude else "",
+    )
 
 
 def _facts(study: Study) -> dict[str, str]:
     corpus, network = study.selection.corpus, study.selection.network
-    facts = {
-        "Publications": f"{len(corpus):,}",
-        "Citations": f"{len(corpus.citing):,}",
-        "Years": str(corpus.coverage),
-        "Origin": f"{corpus.origin}, {corpus.system}",
-    }
-    if study.exclude:
-        facts["Excluded"] = ", ".join(study.exclude)
+    facts = {"Years": str(corpus.coverage), "Origin": f"{corpus.origin}, {corpus.system}"}
     lost = len(corpus) - network.size, len(corpus.citing) - network.citation_count
     if max(lost) > 0:
         facts["Not in the curves"] = (

@@ -2,20 +2,26 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from citedyn.platform.stats import findings
-from citedyn.platform.views.report.drawing import INK, dots, new_plot
-from citedyn.platform.views.report.panel import Content, Panel, Section
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import Axis
+from citedyn.platform.views.report.charts.style import (
+    INK,
+    PALETTE,
+    Style,
+)
+from citedyn.platform.views.report.panel import Content, Panel, Section, named
 from citedyn.platform.views.report.study import Study, require
 
-# The labels of each curve's axes, and which of them are logarithmic.
 AXES = {
-    "degrees": ("Citations", "Share with as many or more", "xy"),
-    "attachment": ("Citations so far + 1", "New citations a year", "xy"),
-    "aging": ("Age at the next citation + 1, in years", "Probability per year", "xy"),
-    "beauty": ("Beauty coefficient B", "Share with B or more", "xy"),
+    curve: (Axis(x, log=True), Axis(y, log=True))
+    for curve, (x, y) in {
+        "degrees": ("Citations", "Share with as many or more"),
+        "attachment": ("Citations so far + 1", "New citations a year"),
+        "aging": ("Age in years at the next citation + 1", "Probability per year"),
+        "beauty": ("Beauty coefficient B", "Share with B or more"),
+    }.items()
 }
 _TOO_FEW = {
     "degrees": "The cited publications all have the same number of citations.",
@@ -23,13 +29,12 @@ _TOO_FEW = {
     "aging": "Too few publications were cited in complete years to show a curve.",
     "beauty": "No publication was recognised late enough to have a beauty coefficient above 1.",
 }
-_LISTED = 10
 
 
-def curve_plot(curve: str, real: pd.DataFrame) -> tuple[Figure, Axes]:
+def curve_plot(curve: str, real: pd.DataFrame) -> Plot:
     """Empty axes for a curve, if the real one has enough points to show."""
     require(len(set(points(curve, real)[0])) > 1, _TOO_FEW[curve])
-    return new_plot(*AXES[curve])
+    return Plot(*AXES[curve])
 
 
 def points(curve: str, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -49,47 +54,46 @@ def points(curve: str, table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 def _degrees(study: Study) -> Content:
     table = study.patterns.degrees
-    figure, axes = curve_plot("degrees", table)
-    axes.plot(*points("degrees", table), label="Real", **dots())
+    plot = curve_plot("degrees", table)
+    plot.dots(*points("degrees", table), Style(name="Real"))
     if fit := table.attrs["fit"]:
         name = f"Power law, exponent {fit['exponent']:.2f}"
-        axes.plot(table["citations"], table["power_law"], color=INK, label=name)
-    axes.legend(loc="lower left")
+        plot.line(table["citations"], table["power_law"], Style(INK, name), guide=True)
     finding = findings.degrees(fit) if fit else "These counts do not determine a power law."
-    return Content(table, finding, figure)
+    return Content(table, finding, [plot])
 
 
 def _attachment(study: Study) -> Content:
     table = study.patterns.attachment
-    figure, axes = curve_plot("attachment", table)
-    axes.plot(*points("attachment", table), label="Real", **dots(markersize=5))
+    plot = curve_plot("attachment", table)
+    plot.dots(*points("attachment", table), Style(name="Real", size=4.5))
     if fit := table.attrs["fit"]:
         rate = fit["scale"] * (table["citations"] + fit["offset"]) ** fit["exponent"]
         name = f"Fit, exponent {fit['exponent']:.2f}"
-        axes.plot(table["citations"] + 1, rate, color=INK, linewidth=1.3, label=name)
-    axes.legend(loc="upper left")
+        plot.line(table["citations"] + 1, rate, Style(INK, name), guide=True)
     finding = findings.attachment(fit) if fit else "These points do not determine an exponent."
-    return Content(table, finding, figure)
+    return Content(table, finding, [plot])
 
 
 def _aging(study: Study) -> Content:
     table = study.patterns.aging
-    figure, axes = curve_plot("aging", table)
-    for (level, rows), marker in zip(table.groupby("citations"), "os^", strict=False):
-        axes.plot(*points("aging", rows), marker=marker, markersize=4, label=str(level))
-    axes.legend(title="Citations so far")
-    return Content(table, findings.aging(table.attrs["fit"]), figure)
+    plot = curve_plot("aging", table)
+    for (level, rows), colour in zip(table.groupby("citations"), PALETTE, strict=False):
+        plot.line(*points("aging", rows), Style(colour, f"With {level} so far"))
+        plot.dots(*points("aging", rows), Style(colour))
+    return Content(table, findings.aging(table.attrs["fit"]), [plot])
 
 
 def _beauty(study: Study) -> Content:
     table = study.patterns.beauty
-    figure, axes = curve_plot("beauty", table)
-    axes.plot(*points("beauty", table), **dots(linestyle="-", markersize=4.5))
-    return Content(table, findings.beauty(table.attrs["fit"]), figure)
+    plot = curve_plot("beauty", table)
+    plot.line(*points("beauty", table), Style())
+    plot.dots(*points("beauty", table), Style())
+    return Content(table, findings.beauty(table.attrs["fit"]), [plot])
 
 
 def _beauties(study: Study) -> Content:
-    table = study.queries.beauties(list(study.whole.excluded), _LISTED)
+    table = study.beauties
     require(len(table), "No publication slept and then woke.")
     shown = {
         "Publication": [named(row) for row in table.to_dict("records")],
@@ -101,12 +105,6 @@ def _beauties(study: Study) -> Content:
     }
     finding = "An artefact, such as a work cited by boilerplate, can be left out with --exclude ID."
     return Content(table, finding, shown=pd.DataFrame(shown))
-
-
-def named(work: dict[str, object]) -> str:
-    """A publication's title, or else its id, with its year."""
-    name = work["title"] if isinstance(work["title"], str) else work["id"]
-    return str(name) if pd.isna(work["year"]) else f"{name} ({work['year']})"
 
 
 SECTION = Section(

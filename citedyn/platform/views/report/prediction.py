@@ -3,27 +3,29 @@
 from functools import partial
 
 import pandas as pd
-from matplotlib.axes import Axes
 
-from citedyn.platform.views.report.drawing import (
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import Axis
+from citedyn.platform.views.report.charts.style import (
+    DASH_DOT,
+    DASHED,
     GREY,
     INK,
     NETWORKS,
     PINK,
     SKY,
     Style,
-    new_plot,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.study import MOST_FOR_CCM_FORECASTS, Study, require
 from citedyn.platform.views.report.verdicts import leaders
 
-_FORECASTERS: dict[str, Style] = {
-    "default": {"label": "Default forecast", "color": INK},
-    "zero": {"label": "Zero", "color": SKY, "linestyle": "--"},
-    "recent": {"label": "Recent rate", "color": GREY, "linestyle": "-."},
-    "hawkes": {"label": "Hawkes", "color": PINK},
-    **{name.lower(): {"label": name, **NETWORKS[name]} for name in ("CCM", "LTCM", "PAM")},
+_FORECASTERS = {
+    "default": Style(INK, "Default forecast"),
+    "zero": Style(SKY, "Zero", dash=DASHED),
+    "recent": Style(GREY, "Recent rate", dash=DASH_DOT),
+    "hawkes": Style(PINK, "Hawkes"),
+    **{name.lower(): NETWORKS[name] for name in ("CCM", "LTCM", "PAM")},
 }
 _WITHOUT_CCM = (
     f"The CCM is left out above {MOST_FOR_CCM_FORECASTS:,} publications, where its simulations "
@@ -32,21 +34,17 @@ _WITHOUT_CCM = (
 
 
 def _errors(measure: str, study: Study) -> Content:
-    about = study.prediction_errors.attrs
     table = study.prediction_errors.query("measure == @measure").dropna(subset="value")
     scored = who_was_scored(study.prediction_errors)
     y = "Share of the top tenth named" if measure == "precision" else "Mean error in log(1 + count)"
-    figure, axes = new_plot(f"Years after {about['cutoff']}", y)
-    figure.set_figheight(4)
-    draw_years(axes, table, _FORECASTERS)
-    figure.legend(loc="outside lower center", ncols=4, columnspacing=1, fontsize=9)
+    plots = error_plots(study.prediction_errors, measure, y, _FORECASTERS)
     finding = sentences(
         scored,
         best_forecasters(study.prediction_errors, measure),
         "" if study.forecasts_with_ccm else _WITHOUT_CCM,
         study.bound,
     )
-    return Content(table, finding, figure)
+    return Content(table, finding, plots)
 
 
 def who_was_scored(errors: pd.DataFrame) -> str:
@@ -59,19 +57,25 @@ def who_was_scored(errors: pd.DataFrame) -> str:
     )
 
 
-def draw_years(axes: Axes, table: pd.DataFrame, styles: dict[str, Style]) -> None:
-    """One measure of `prediction_errors`: a line and a band for each forecaster."""
-    for name, rows in table.groupby("forecaster", sort=False):
-        style = styles[str(name)]
-        band: Style = {"color": style["color"], "alpha": 0.07, "linewidth": 0}
-        axes.fill_between(rows["years_ahead"], rows["low"], rows["high"], **band)
-        axes.plot(rows["years_ahead"], rows["value"], linewidth=1.5, **style)
-    axes.set_ylim(bottom=0)
+def error_plots(errors: pd.DataFrame, measure: str, y: str, styles: dict[str, Style]) -> list[Plot]:
+    """One measure of `prediction_errors`: year by year, and each mean with its own interval."""
+    years = Plot(Axis(f"Years after {errors.attrs['cutoff']}", whole=True), Axis(y, from_zero=True))
+    for name, rows in errors[errors["measure"] == measure].groupby("forecaster", sort=False):
+        years.line(rows["years_ahead"], rows["value"], styles[str(name)])
+    means = errors.attrs["means"][measure]
+    ranked = sorted(means, key=lambda name: means[name].value, reverse=measure == "precision")
+    names = Axis("Best first", names=[styles[name].name for name in ranked])
+    intervals = Plot(Axis("Mean over the years, with 95% interval"), names)
+    for row, name in enumerate(ranked):
+        (value, low, high), colour = means[name], styles[name].colour
+        intervals.segments((low, high), (row, row), Style(colour))
+        intervals.dots(value, row, Style(colour, size=6))
+    return [years, intervals]
 
 
 def best_forecasters(errors: pd.DataFrame, measure: str) -> str:
     """From `prediction_errors`. A forecast of no citations is always given, as the bar to pass."""
-    labels = {name: style["label"] for name, style in _FORECASTERS.items()}
+    labels = {name: style.name for name, style in _FORECASTERS.items()}
     means = errors[errors["measure"] == measure].groupby("forecaster", sort=False)["value"].mean()
     tied, is_error = errors.attrs["tied"][measure], measure != "precision"
     ranked = means.sort_values(ascending=is_error, kind="stable").rename(labels)
@@ -86,7 +90,7 @@ SECTION = Section(
     "Prediction",
     "Each forecaster sees the corpus up to a cutoff. As in the paper, PAM and the CCM are also "
     "told how many publications and references follow, place them uniformly, and are scored run by "
-    "run, which adds noise that the others are spared. Zero forecasts no citations at all. Bands "
+    "run, which adds noise that the others are spared. Zero forecasts no citations at all. Bars "
     "are 95% bootstrap intervals over publications, and a tie is a paired difference whose "
     "interval holds 0; neither shows the luck of the one cutoff. Where most years bring no "
     "citation a low yearly error says little, so the backtest command also scores the total.",
@@ -97,6 +101,7 @@ SECTION = Section(
             "How far each year's forecast is from the citations that came; lower is better.",
             partial(_errors, "error"),
             after="4A",
+            wide=True,
         ),
         Panel(
             "top-errors",
@@ -105,6 +110,7 @@ SECTION = Section(
             "favours forecasts that run high.",
             partial(_errors, "top_error"),
             after="4B",
+            wide=True,
         ),
         Panel(
             "precision",
@@ -112,6 +118,7 @@ SECTION = Section(
             "How much of each year's top tenth is foreseen; guessing gives 0.1.",
             partial(_errors, "precision"),
             after="4C",
+            wide=True,
         ),
     ],
 )

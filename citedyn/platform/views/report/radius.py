@@ -11,17 +11,27 @@ from citedyn.platform.network import Network
 from citedyn.platform.stats import findings
 from citedyn.platform.stats.comparison import REAL
 from citedyn.platform.stats.curves import radius_curve, radius_trend
-from citedyn.platform.views.report.drawing import GREY, NETWORKS, Style, new_plot
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import YEAR, Axis
+from citedyn.platform.views.report.charts.style import (
+    DASHED,
+    DOTTED,
+    GREEN,
+    GREY,
+    INK,
+    RED,
+    Style,
+)
 from citedyn.platform.views.report.panel import Content, sentences
 from citedyn.platform.views.report.study import Study, require
 
 _REFITTED, _WHOLE = "CCM, fitted again", "Whole corpus"
-_LINES: dict[str, Style] = {
-    REAL: NETWORKS[REAL] | {"label": REAL, "linewidth": 1.8},
-    "CCM": NETWORKS["CCM"] | {"label": "Drawn again by the CCM: true"},
-    _REFITTED: NETWORKS["CCM"] | {"label": "The same, as fitted", "linestyle": "--"},
-    "PAM": NETWORKS["PAM"] | {"label": "PAM's network, as fitted"},
-    _WHOLE: {"label": "Real, fitted to all years", "color": GREY},
+_LINES = {
+    REAL: Style(INK, REAL, 1.5),
+    "CCM": Style(RED, "Drawn again by the CCM: true", 1),
+    _REFITTED: Style(RED, "The same, as fitted", 1, DASHED),
+    "PAM": Style(GREEN, "PAM's network, as fitted", 1, DOTTED),
+    _WHOLE: Style(GREY, "Real, fitted to all years", 1),
 }
 
 
@@ -32,15 +42,11 @@ def radius(study: Study) -> Content:
     curves = radius_curves(network, ccm, drawn, study.pool)
     if study.bound:
         curves[_WHOLE] = radius_curve(study.whole.network, study.embedding(study.whole))
-    figure, axes = new_plot("Year", "Mean cosine distance to references")
-    figure.set_figheight(4.2)
+    plot = Plot(YEAR, Axis("Mean cosine distance to references", from_zero=True))
     for name, curve in curves.items():
-        style: Style = {"linewidth": 1.2} | _LINES[name]
-        axes.plot(curve["year"], curve["radius"], **style)
-    axes.set_ylim(bottom=0)
-    figure.legend(loc="outside lower center", ncols=2, fontsize=9)
+        plot.line(curve["year"], curve["radius"], _LINES[name])
     data = pd.concat(curves, names=["network"]).reset_index(0)
-    return Content(data, sentences(checked_trend(curves), study.bound), figure)
+    return Content(data, sentences(checked_trend(curves), study.bound), [plot])
 
 
 def radius_curves(

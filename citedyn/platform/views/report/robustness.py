@@ -4,19 +4,18 @@ from collections.abc import Collection
 from functools import partial
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from citedyn.platform.forecast.paper import REPEATS
 from citedyn.platform.stats.comparison import Measured
-from citedyn.platform.views.report.drawing import (
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.style import (
+    DASH_DOT,
     GREY,
     NETWORKS,
     OLIVE,
     PURPLE,
     SKY,
     Style,
-    label,
-    new_figure,
 )
 from citedyn.platform.views.report.experiment_findings import MEASURES, findings
 from citedyn.platform.views.report.experiments import (
@@ -26,12 +25,11 @@ from citedyn.platform.views.report.experiments import (
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section
 from citedyn.platform.views.report.patterns import AXES, points
-from citedyn.platform.views.report.prediction import draw_years
+from citedyn.platform.views.report.prediction import error_plots
 from citedyn.platform.views.report.simulations import RUNS
 from citedyn.platform.views.report.study import Study
 
 _VARIANT_COLOURS = (PURPLE, SKY, OLIVE)
-_SIZE = (11.5, 3.7)
 _INTRODUCTION = (
     "“CCM” has the paper's settings: 128 dimensions (K), the offset c0 = 20, fitness and no "
     "aging. Each variant changes one of them and is fitted anew. For the patterns it draws every "
@@ -45,45 +43,37 @@ _INTRODUCTION = (
 
 def _content(experiment: Experiment, study: Study) -> Content:
     _, finding = findings(experiment, study)
-    figure = new_figure(*_SIZE)
-    styles = {**NETWORKS, "Zero": {"color": GREY, "linestyle": "-."}}
+    styles = {**NETWORKS, "Zero": Style(GREY, "Zero", dash=DASH_DOT)}
     variants = [name for name in experiment.rivals if name not in styles]
-    styles |= {name: {"color": c} for name, c in zip(variants, _VARIANT_COLOURS, strict=False)}
-    styles = {name: style | {"label": name} for name, style in styles.items()}
-    draw = _draw_forecasts if experiment.forecasts else _draw_patterns
-    data = draw(figure, experiment, study, styles)
-    lines, names = figure.axes[0].get_legend_handles_labels()
-    figure.legend(lines, names, loc="outside lower center", ncols=len(names))
-    return Content(data, finding, figure)
+    styles |= {n: Style(colour, n) for n, colour in zip(variants, _VARIANT_COLOURS, strict=False)}
+    draw = _forecasts if experiment.forecasts else _patterns
+    data, plots = draw(experiment, study, styles)
+    return Content(data, finding, plots)
 
 
-def _draw_patterns(
-    figure: Figure, experiment: Experiment, study: Study, styles: dict[str, Style]
-) -> pd.DataFrame:
+def _patterns(
+    experiment: Experiment, study: Study, styles: dict[str, Style]
+) -> tuple[pd.DataFrame, list[Plot]]:
     measured: dict[str, Measured] = {}
-    drawn = {}
+    drawn, plots = {}, [Plot(*AXES[curve]) for curve in CURVES]
     for name in experiment.models:
         measured |= study.experiments.simulations(name).comparison.measured
-    for axes, curve in zip(figure.subplots(1, len(CURVES)), CURVES, strict=True):
+    for plot, curve in zip(plots, CURVES, strict=True):
         for name, own in measured.items():
             x, y = points(curve, getattr(own, curve))
-            axes.plot(x, y, marker="o" if len(x) == 1 else "", **styles[name])
+            plot.line(x, y, styles[name])
             drawn[curve, name] = pd.DataFrame({"x": x, "y": y})
-        across, up, log = AXES[curve]
-        has_points = any(len(line.get_xydata()) for line in axes.lines)
-        label(axes, across, up, log if has_points else "")
-    return pd.concat(drawn, names=["curve", "network"]).reset_index([0, 1])
+    return pd.concat(drawn, names=["curve", "network"]).reset_index([0, 1]), plots
 
 
-def _draw_forecasts(
-    figure: Figure, experiment: Experiment, study: Study, styles: dict[str, Style]
-) -> pd.DataFrame:
-    errors = study.experiments.yearly(experiment)
-    measures = errors.groupby("measure", sort=False)
-    for axes, (measure, rows) in zip(figure.subplots(1, len(measures)), measures, strict=True):
-        name = MEASURES[str(measure)].format(experiment.percent).capitalize()
-        draw_years(label(axes, f"Years after {errors.attrs['cutoff']}", name), rows, styles)
-    return errors
+def _forecasts(
+    experiment: Experiment, study: Study, styles: dict[str, Style]
+) -> tuple[pd.DataFrame, list[Plot]]:
+    errors, plots = study.experiments.yearly(experiment), []
+    for measure in errors["measure"].unique():
+        name = MEASURES[measure].format(experiment.percent).capitalize()
+        plots += error_plots(errors, measure, name, styles)
+    return errors, plots
 
 
 def _panel(number: int, experiment: Experiment) -> Panel:

@@ -1,25 +1,25 @@
 """Panels on the graph of ref-sources (Zhang et al. 2024)."""
 
+import numpy as np
 import pandas as pd
 
 from citedyn.platform.stats.source_graph import ALL_TOPICS
-from citedyn.platform.views.report.drawing import (
-    BLUE,
+from citedyn.platform.views.report.charts.plot import Note, Plot
+from citedyn.platform.views.report.charts.scales import Axis
+from citedyn.platform.views.report.charts.style import (
+    DOTTED,
     GREY,
     INK,
+    PALETTE,
     Style,
-    dots,
-    label,
-    new_figure,
-    new_plot,
     short,
 )
-from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
-from citedyn.platform.views.report.patterns import named
+from citedyn.platform.views.report.panel import Content, Panel, Section, named, sentences
 from citedyn.platform.views.report.study import Study, require
 from citedyn.platform.views.report.verdicts import listed
 
 _TOPICS, _VENUES, _HUBS = 4, 8, 5
+_COLOURS = (INK, *PALETTE)
 _COUNTED = {
     "source_citations": "The counts are the publisher's; a reference without one is left out.",
     "within_corpus": "Citations are counted within this corpus.",
@@ -65,83 +65,81 @@ def _graphs(study: Study) -> Content:
 
 def _per_paper(study: Study) -> Content:
     table, origin = _table(study, "sources_per_paper")
-    figure, axes = new_plot("Ref-sources of a paper", "Papers")
-    axes.bar(table["sources"], table["papers"], color=BLUE)
+    plot = Plot(Axis("Ref-sources of a paper", whole=True), Axis("Papers", whole=True))
+    plot.bars(table["sources"], table["papers"], 0.8, Style())
     single = table["papers"][table["sources"] == 1].sum() / table["papers"].sum()
     finding = f"Of the papers that have ref-sources, {single:.0%} have just one."
-    return Content(table, sentences(finding, origin), figure)
+    return Content(table, sentences(finding, origin), [plot])
 
 
 def _frequency(study: Study) -> Content:
     table, origin = _table(study, "times_a_source")
-    figure, axes = new_plot("Papers inspired", "Ref-sources", log="xy")
-    axes.plot(table["times"], table["sources"], **dots(markersize=6))
+    plot = Plot(Axis("Papers inspired", log=True), Axis("Ref-sources", log=True))
+    plot.dots(table["times"], table["sources"], Style(size=5))
     once = table["sources"][table["times"] == 1].sum() / table["sources"].sum()
     finding = f"{once:.0%} inspire one paper, and the greatest inspires {table['times'].max():,}."
-    return Content(table, sentences(finding, origin), figure)
+    return Content(table, sentences(finding, origin), [plot])
 
 
 def _concentration(study: Study) -> Content:
     table, origin = _table(study, "concentration")
-    figure, axes = new_plot("Most used ref-sources, in %", "Links that lead to them, in %")
-    axes.plot(100 * table["share_of_sources"], 100 * table["share_of_links"], label="Real")
-    axes.plot([0, 100], [0, 100], ":", color=GREY, label="If all were used equally")
-    axes.legend(loc="lower right")
+    plot = Plot(Axis("Most used ref-sources, in %"), Axis("Links that lead to them, in %"))
+    plot.line(100 * table["share_of_sources"], 100 * table["share_of_links"], Style(name="Real"))
+    plot.line([0, 100], [0, 100], Style(GREY, "If all were used equally", dash=DOTTED))
     fifth = table["share_of_links"][table["share_of_sources"] >= 0.2].iloc[0]
-    return Content(table, sentences(f"The top fifth take {fifth:.0%} of links.", origin), figure)
+    return Content(table, sentences(f"The top fifth take {fifth:.0%} of links.", origin), [plot])
 
 
 def _year_gaps(study: Study) -> Content:
     table, origin = _table(study, "year_gaps", "No paper and its ref-source both have a year.")
-    figure, axes = new_plot("Years from the source to the paper", "Links, in %")
     topics, overall = _by_topic(study, table), table[table["topic"] == ALL_TOPICS]
     gaps, width = pd.Index(overall["gap"]), 0.8 / len(topics)
+    plot = Plot(Axis("Years from the source to the paper", names=[*gaps]), Axis("Links, in %"))
     for place, (name, rows) in enumerate(topics.items()):
         x = gaps.get_indexer(rows["gap"]) + (place + 0.5) * width - 0.4
-        axes.bar(x, 100 * rows["share"], width, label=name, color=None if place else INK)
-    axes.set_xticks(range(len(gaps)), gaps)
-    axes.legend(title="Topic")
+        plot.bars(x, 100 * rows["share"], width, Style(_COLOURS[place], name))
     # The bands differ in width, so the fullest is not the commonest gap.
     bands = [f"{row.gap} years for {row.share:.0%}" for row in overall.itertuples()]
     finding = f"The gap is {listed(bands)} of links."
-    return Content(table, sentences(finding, origin), figure)
+    return Content(table, sentences(finding, origin), [plot])
 
 
 def _citation_rank(study: Study) -> Content:
     table, origin = _table(study, "citation_rank", "No paper cites its ref-source.")
-    figure, axes = new_plot("Rank by citations among the references", "Papers up to it, in %")
+    x, y = (
+        Axis("Rank by citations among references", log=True),
+        Axis("Papers up to it, in %", from_zero=True),
+    )
+    plot = Plot(x, y)
     for place, (name, rows) in enumerate(_by_topic(study, table).items()):
-        style: Style = {} if place else {"color": INK, "linewidth": 2.6}
-        x, y = [0, *rows["rank"]], [0, *(100 * rows["cumulative_share"])]
-        axes.step(x, y, where="post", label=name, **style)
-    axes.legend(title="Topic", loc="lower right")
+        ranks, shares = rows["rank"].to_numpy(), 100 * rows["cumulative_share"].to_numpy()
+        steps = np.append(ranks.repeat(2)[1:], ranks[-1]), shares.repeat(2)
+        plot.line(*steps, Style(_COLOURS[place], name, 1.1 if place else 2.2))
     first = table["cumulative_share"][(table["topic"] == ALL_TOPICS) & (table["rank"] == 1)].sum()
+    plot.dots(1, 100 * first, Style(INK, f"The most cited reference: {first:.0%}", 7))
     finding = (
         f"For {first:.0%} of the papers that cite a ref-source, it is their most cited reference, "
         "or one of two that tie."
     )
-    return Content(table, sentences(finding, _COUNTED[table["counted"].iloc[0]], origin), figure)
+    return Content(table, sentences(finding, _COUNTED[table["counted"].iloc[0]], origin), [plot])
 
 
 def _venues(study: Study) -> Content:
     table, origin = _table(study, "venue_influence", "No paper and its source both have a venue.")
-    rows, columns = (
-        table.groupby(end)["links"].sum().nlargest(_VENUES).index
-        for end in ("venue", "source_venue")
-    )
-    links = table.pivot_table("links", "venue", "source_venue", "sum", fill_value=0)
-    links = links.loc[rows, columns]
-    figure = new_figure(height=4.2)
-    axes = label(figure.add_subplot(), "Venue of the source", "Venue of the paper")
-    image = axes.pcolormesh(links.to_numpy(), cmap="Blues", vmin=0, edgecolors="white")
-    axes.set_xticks([i + 0.5 for i in range(len(columns))], [short(v, 14) for v in columns])
-    axes.set_yticks([i + 0.5 for i in range(len(rows))], [short(v, 14) for v in rows])
-    axes.tick_params("x", labelrotation=90)
-    axes.invert_yaxis()
-    axes.grid(False)
-    figure.colorbar(image, label="Links")
+    ends = [table.groupby(end)["links"].sum() for end in ("venue", "source_venue")]
+    venues = ends[0].add(ends[1], fill_value=0).nlargest(_VENUES).index
+    links = table.pivot_table("links", "venue", "source_venue", "sum")
+    links = links.reindex(index=venues, columns=venues).fillna(0).to_numpy()
+    numbers = [str(number) for number in range(1, len(venues) + 1)]
+    names = [f"{short(venue, 13)} {n}" for venue, n in zip(venues, numbers, strict=True)]
+    x = Axis("Venue of the source, by number", names=numbers)
+    plot = Plot(x, Axis("Venue of the paper", names=names))
+    for row, column in np.argwhere(links):
+        shade = Style(opacity=0.08 + 0.52 * links[row, column] / links.max())
+        plot.boxes((column - 0.48, column + 0.48), (row - 0.48, row + 0.48), shade)
+        plot.notes.append(Note(column, row, f"{links[row, column]:.0f}"))
     finding = f"{table['links'].sum():,} links have a venue at both ends."
-    return Content(table, sentences(finding, origin), figure)
+    return Content(table, sentences(finding, origin), [plot])
 
 
 SECTION = Section(

@@ -1,68 +1,82 @@
 """Panels on the knowledge space that the CCM learns."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
+from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.views.report.awakening import FEWEST_POINTS, awakening
-from citedyn.platform.views.report.drawing import (
+from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.scales import Axis
+from citedyn.platform.views.report.charts.style import (
     PALE,
     PALETTE,
-    new_figure,
+    VIRIDIS,
+    WIDTH,
+    Style,
     short,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.radius import radius
 from citedyn.platform.views.report.study import Study, require
 
+_MAP_HEIGHT = 300
+_MARGIN = 1.04
+_DOT_SIZES = 5
+_LONGEST_NAME = 60
+
 
 def _map(by: str, study: Study) -> Content:
-    places = study.map
+    places, column = study.map, TOPIC if by == "community" else by
     require(len(places) >= FEWEST_POINTS, "Too few publications are linked to make a map.")
-    require(places[by].notna().any(), f"The publications have no {by}.")
-    require(places[by].nunique() > 1, f"The publications all have the same {by}.")
-    figure = new_figure(height=5.4)
-    axes = figure.add_subplot(aspect="equal", adjustable="datalim")
-    axes.set_axis_off()
-    axes.margins(0.02)
-    weight = np.sqrt(places["citations"].to_numpy(float) + 1)
-    area = np.minimum(weight / weight.mean(), 8) * min(300 / np.sqrt(len(places)), 30)
-    dots = partial(axes.scatter, places["x"], places["y"], area, linewidths=0, rasterized=True)
-    if by == "year":
-        years = dots(c=places["year"].to_numpy(float), cmap="viridis", alpha=0.85)
-        years.set_clim(vmin=places["year"].quantile(0.01))  # a few old works would take the scale
-        ticks = MaxNLocator(6, integer=True, steps=[1, 2, 5, 10])
-        figure.colorbar(
-            years, location="bottom", shrink=0.7, aspect=35, label="Year", ticks=ticks, extend="min"
-        )
-    else:
-        groups = places[by].value_counts().index[: len(PALETTE)]
-        rank = groups.get_indexer(places[by])
-        dots(c=np.array([*PALETTE, PALE])[rank], alpha=0.85)
-        names = [_group_name(places[rank == i], by) for i in range(len(groups))]
-        colours = [*PALETTE[: len(names)], PALE]
-        names += ["Other or none"] * bool((rank < 0).any())
-        keys = [Line2D([], [], linestyle="", marker="o", color=c) for c in colours[: len(names)]]
-        figure.legend(
-            keys, names, loc="outside lower center", ncols=2, fontsize=9, handletextpad=0.1
-        )
+    require(places[column].notna().any(), f"The publications have no {column}.")
+    require(places[column].nunique() > 1, f"The publications all have the same {column}.")
+    plot = _frame(places)
+    # A dot's area follows the root of its citations, in a few steps.
+    weight = (places["citations"].to_numpy(float) + 1) ** 0.25
+    step = np.minimum(np.round(2 * weight / weight.mean()), _DOT_SIZES) / 2
+    sizes = step * min(19 / len(places) ** 0.25, 6)
+    groups = _periods(places["year"]) if by == "year" else _largest(places[column])
+    for style, members in groups.items():
+        for size in np.unique(sizes[members]):
+            drawn = places[members & (sizes == size)]
+            plot.dots(drawn["x"], drawn["y"], replace(style, size=size, opacity=0.85))
     finding = sentences(
         f"{len(places):,} of {len(study.whole.corpus):,} publications; larger dots are cited more.",
         "Those without a link that the fit could use have no place, and are left out."
         * (not study.whole.network.linked.all()),
-        "A community is named after its most cited member here." if by == "community" else "",
     )
-    return Content(places, finding, figure)
+    return Content(places, finding, [plot])
 
 
-def _group_name(members: pd.DataFrame, by: str) -> str:
-    leader = members.loc[members["citations"].idxmax()]
-    if by != "community":
-        return short(leader[by], 30)
-    return short(leader["title"] if isinstance(leader["title"], str) else leader["id"], 30)
+def _frame(places: pd.DataFrame) -> Plot:
+    """Around the places, with the same scale in both directions."""
+    low, high = places[["x", "y"]].agg(["min", "max"]).to_numpy()
+    size = np.array([WIDTH, _MAP_HEIGHT])
+    half = _MARGIN * size * ((high - low) / size).max() / 2
+    x, y = (Axis(reach=(c - h, c + h)) for c, h in zip((low + high) / 2, half, strict=True))
+    return Plot(x, y, height=_MAP_HEIGHT)
+
+
+def _periods(years: pd.Series) -> dict[Style, np.ndarray]:
+    """Runs of years with about as many publications each."""
+    period = np.searchsorted(years.quantile(np.linspace(0, 1, len(VIRIDIS) + 1)[1:-1]), years)
+    groups = {}
+    for number in np.unique(period):
+        first, last = years[period == number].agg(["min", "max"])
+        name = f"{first} to {last}" if first < last else str(first)
+        groups[Style(VIRIDIS[number], name)] = period == number
+    return groups
+
+
+def _largest(names: pd.Series) -> dict[Style, np.ndarray]:
+    largest = names.value_counts().index[: len(PALETTE)]
+    rank = largest.get_indexer(pd.Index(names))
+    styles = [Style(PALETTE[i], short(name, _LONGEST_NAME)) for i, name in enumerate(largest)]
+    others = {Style(PALE, "Other or none"): rank < 0}
+    return {style: rank == i for i, style in enumerate(styles)} | others
 
 
 SECTION = Section(
@@ -74,7 +88,7 @@ SECTION = Section(
         *(
             Panel(f"map-{by}", f"Map by {by}", explanation, partial(_map, by), after="3A")
             for by, explanation in {
-                "community": "Colours are communities by modularity, found without the model.",
+                "community": "Colours are the topics, which were found without the model.",
                 "year": "Whether periods have regions of their own.",
                 "venue": "Whether journals or courts have regions of their own.",
                 "field": "Whether fields or jurisdictions have regions of their own.",
@@ -93,8 +107,9 @@ SECTION = Section(
         Panel(
             "awakening",
             "A sleeping beauty's neighbourhood through time",
-            "Yellow marks where each period's new works are densest. Works that cite the beauty "
-            "were placed near it for that reason, so this shows its awakening and not the cause.",
+            "Each circle holds the works nearest to the beauty in the knowledge space, the nearer "
+            "the more central, and shows those that were new in some years. Works that cite it "
+            "were drawn towards it for that reason, so this shows its awakening and not the cause.",
             awakening,
             after="3B",
             wide=True,

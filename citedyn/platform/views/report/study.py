@@ -1,5 +1,6 @@
 """Everything that the panels of one corpus draw on, each part computed when first needed."""
 
+import re
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
@@ -12,12 +13,18 @@ import pandas as pd
 
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.fitting import Fitted, fitted
+from citedyn.platform.analysis.grouping import groups_of
+from citedyn.platform.analysis.hawkes_figures import HawkesFigures
+from citedyn.platform.analysis.overview import Overview
 from citedyn.platform.analysis.patterns import Patterns
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.radius_matching import drawn_again, matched_kappa
+from citedyn.platform.analysis.sufficiency import LEAST_CITATIONS
 from citedyn.platform.forecast.figures import prediction_errors
+from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.ccm import CCM
+from citedyn.platform.models.hawkes import Hawkes
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.stats.yearly import YearlyCitations
@@ -28,6 +35,7 @@ from citedyn.platform.views.report.simulations import NEW_PLACES, Simulations
 # Simulations and forecasts take the first years of a larger corpus, up to these sizes.
 MOST_PUBLICATIONS, MOST_CITATIONS = 200_000, 2_000_000
 MOST_FOR_CCM_FORECASTS = 60_000  # publications; a forecast takes many simulations
+_BEAUTIES = 10
 COMPARED_MODELS = ("ccm", "ltcm", "pam")
 FORECASTERS = ("default", "zero", "recent", "hawkes", *COMPARED_MODELS)
 
@@ -47,7 +55,19 @@ def refusals_as_reasons() -> Iterator[None]:
     try:
         yield
     except CitedynError as error:
-        raise UnsupportedError(str(error)) from error
+        # What follows the fault is a remedy, in the options of some other command.
+        fault = re.split(r"(?<=\.) (?=[A-Z])", str(error))[0]
+        raise UnsupportedError(fault) from error
+
+
+def require_learnable(selection: Selection) -> Selection:
+    count = selection.network.citation_count
+    require(
+        count >= LEAST_CITATIONS,
+        f"A model learns nothing from fewer than {LEAST_CITATIONS} citations between dated "
+        f"publications, and the corpus has {count}.",
+    )
+    return selection
 
 
 @dataclass(eq=False)
@@ -74,6 +94,14 @@ class Study:
         dated = self.selection.network.citation_count
         require(dated, "There are no citations between dated publications.")
         return self.selection
+
+    @cached_property
+    def overview(self) -> Overview:
+        return Overview(self.queries, self.selection, self.device)
+
+    @cached_property
+    def beauties(self) -> pd.DataFrame:
+        return self.queries.beauties(list(self.whole.excluded), _BEAUTIES)
 
     @cached_property
     def patterns(self) -> Patterns:
@@ -110,6 +138,7 @@ class Study:
         )
 
     def model(self, name: str, selection: Selection) -> Model:
+        require_learnable(selection)
         key = name, selection.network.size
         if key not in self.fits:
             with refusals_as_reasons():
@@ -151,7 +180,7 @@ class Study:
 
     @cached_property
     def prediction_errors(self) -> pd.DataFrame:
-        selection = self.modelled
+        selection = require_learnable(self.modelled)
         with refusals_as_reasons():
             return prediction_errors(
                 selection.network,
@@ -165,9 +194,18 @@ class Study:
         return self.modelled.network.size <= MOST_FOR_CCM_FORECASTS
 
     @cached_property
+    def hawkes_figures(self) -> HawkesFigures:
+        selection = self.modelled
+        past = selection.until(selection.network.last_complete_year)
+        return HawkesFigures(past, cast(Hawkes, self.model("hawkes", selection)), self.seed)
+
+    @cached_property
     def map(self) -> pd.DataFrame:
-        exclude, places = self.whole.excluded, knowledge_map(self.queries)
-        return places[~places["id"].isin(exclude)]
+        exclude, corpus = require_learnable(self.whole).excluded, self.whole.corpus
+        places, topics = knowledge_map(self.queries), groups_of(corpus, TOPIC)
+        places = places[~places["id"].isin(exclude)]
+        names = topics.names.take(topics.group).to_pandas().set_axis(topics.publication)
+        return places.assign(topic=names.reindex(corpus.locate(places["id"])).to_numpy())
 
     @cached_property
     def sources(self) -> dict[str, pd.DataFrame]:

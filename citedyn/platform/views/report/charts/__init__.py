@@ -1,0 +1,1 @@
+"""Charts as SVG that a phone shows with legible text."""
