@@ -1,7 +1,5 @@
 """The panel that follows a sleeping beauty's neighbourhood through time."""
 
-from typing import NamedTuple
-
 import numpy as np
 import pandas as pd
 
@@ -21,42 +19,28 @@ from citedyn.platform.views.report.charts.style import (
 )
 from citedyn.platform.views.report.panel import Content, named, sentences
 from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.verdicts import listed
 
 FEWEST_POINTS = 10
 _NEIGHBOURHOOD = 3_000  # as in the paper, and at most an eighth of a small corpus
 _SNAPSHOTS, _LONGEST_WINDOW = 4, 5
-_CANDIDATES = 10
 _SIDE = 164
+_SPREAD = 1 / 3  # below the 1/2 that fills a circle evenly, so that the nearest stand apart
 _RIM, _EDGE = 1.07, 1.12  # the circle's radius is 1
 _REACH = Axis(reach=(-_EDGE, _EDGE))
 
 
-class _Neighbourhood(NamedTuple):
-    """Rows of the network. `near` begins with the beauty, and is in order of distance."""
-
-    near: np.ndarray
-    citers: np.ndarray
-
-    @property
-    def share_of_citers(self) -> float:
-        return float(np.isin(self.citers, self.near).mean())
-
-
 def awakening(study: Study) -> Content:
-    """From the beauty's publication to its peak."""
+    """From the greatest beauty's publication to its peak."""
     network, yearly = study.whole.network, study.patterns.yearly
     coefficients, awakenings = beauty(yearly), awakening_year(yearly)
     woken = np.flatnonzero(~np.isnan(awakenings))
     require(len(woken), "No publication slept and then woke.")
     require(network.linked.sum() >= FEWEST_POINTS, "Too few publications are linked to draw this.")
-    embedding = study.embedding(study.whole)
-    greatest = woken[np.argsort(-coefficients[woken], kind="stable")[:_CANDIDATES]]
-    # One that is cited from all over, as by boilerplate, did not wake in its neighbourhood.
-    around = (_neighbourhood(network, embedding, row) for row in greatest)
-    chosen = next((each for each in around if each.share_of_citers > 0.5), None)
-    near, citers = chosen = chosen or _neighbourhood(network, embedding, greatest[0])
+    embedding, focal = study.embedding(study.whole), int(woken[coefficients[woken].argmax()])
+    near, citers = _nearest(network, embedding, focal), network.citing[network.cited == focal]
 
-    rows, focal = np.append(near, np.setdiff1d(citers, near)), near[0]
+    rows = np.append(near, np.setdiff1d(citers, near))
     data = study.whole.describe(rows)
     data[["x", "y"]] = _places(embedding[rows], len(near))
     data["beauty"], data["sleeping_beauty"] = coefficients[rows], np.isin(rows, woken)
@@ -67,34 +51,30 @@ def awakening(study: Study) -> Content:
     window = int(np.clip((peak - born) // (_SNAPSHOTS - 1), 1, _LONGEST_WINDOW))
     starts = np.unique(np.linspace(born, peak - window + 1, _SNAPSHOTS).round().astype(int))
     periods = [range(start, start + window) for start in starts]
-    shares = [_share_near(network, near, period) for period in periods]
-    passed_over = list(greatest).index(focal)
+    shares = [f"{_share_near(network, near, period):.1%}" for period in periods]
     finding = sentences(
         f"{named(data.iloc[0].to_dict())} has B = {coefficients[focal]:,.1f}. It awoke in "
         f"{awoke} and peaked in {peak}.",
-        f"Its {len(near) - 1:,} nearest works hold {chosen.share_of_citers:.0%} of those that "
-        f"cite it. They made up {shares[0]:.1%} of all new works at first, and {shares[-1]:.1%} at "
-        "its peak.",
-        f"{passed_over} with a greater B {'is' if passed_over == 1 else 'are'} cited mostly from "
-        "far away, and so passed over." * bool(passed_over),
+        f"Its {len(near) - 1:,} nearest works hold {np.isin(citers, near).mean():.0%} of those that "
+        f"cite it. Their share of all new works in these periods was {listed(shares)}.",
     )
-    plots = [_snapshot(data, *each) for each in zip(periods, shares, strict=True)]
-    return Content(data, finding, plots)
+    return Content(data, finding, [_snapshot(data, period) for period in periods])
 
 
-def _neighbourhood(network: Network, embedding: np.ndarray, focal: int) -> _Neighbourhood:
+def _nearest(network: Network, embedding: np.ndarray, focal: int) -> np.ndarray:
+    """Rows in order of distance, from `focal` itself."""
     count = min(_NEIGHBOURHOOD, max(network.linked.sum() // 8, FEWEST_POINTS - 1))
     distance = np.where(network.linked, -(embedding @ embedding[focal]), np.inf)
     distance[focal] = -np.inf
     near = np.argpartition(distance, count)[: count + 1]
-    return _Neighbourhood(near[np.argsort(distance[near])], network.citing[network.cited == focal])
+    return near[np.argsort(distance[near])]
 
 
 def _places(vectors: np.ndarray, near: int) -> np.ndarray:
-    """The `near` fill a circle evenly by rank, around the first. The others lie on its rim."""
+    """The `near` lie around the first by their rank, and the others on the circle's rim."""
     plane = principal_plane(vectors - np.outer(vectors @ vectors[0], vectors[0]))
     angle, rank = np.arctan2(*plane.T), np.arange(len(vectors))
-    radius = np.where(rank < near, np.sqrt(rank / near), _RIM)
+    radius = np.where(rank < near, (rank / near) ** _SPREAD, _RIM)
     return np.column_stack([radius * np.sin(angle), radius * np.cos(angle)])
 
 
@@ -103,9 +83,9 @@ def _share_near(network: Network, near: np.ndarray, period: range) -> float:
     return float(is_new[near[1:]].sum() / max(is_new.sum(), 1))
 
 
-def _snapshot(data: pd.DataFrame, period: range, share: float) -> Plot:
+def _snapshot(data: pd.DataFrame, period: range) -> Plot:
     years = f"{period[0]} to {period[-1]}" if len(period) > 1 else str(period[0])
-    plot = Plot(_REACH, _REACH, f"{years}: {share:.1%}", _SIDE, _SIDE)
+    plot = Plot(_REACH, _REACH, years, _SIDE, _SIDE)
     plot.dots(0, 0, Style(GRID, size=_SIDE / _EDGE))
     others = data[1:]
     new, is_rival = others[others["year"].isin(period)], others["sleeping_beauty"]
@@ -116,7 +96,7 @@ def _snapshot(data: pd.DataFrame, period: range, share: float) -> Plot:
             Style(GREY, "Other sleeping beauties", 2.8, hollow=True),
         ),
         (new[new["cites_it"]], Style(RED, "New, and cites it (on the rim if far away)", 3.6)),
-        (data[:1], Style(INK, "The sleeping beauty", 6)),
+        (data[:1], Style(INK, "The sleeping beauty", 5)),
     ]:
         plot.dots(works["x"], works["y"], style)
     return plot

@@ -53,11 +53,16 @@ def _spectrum(study: Study) -> Content:
     require(len(table) >= 5, "A spectrum needs five years of publications.")
     # A few ancient works would otherwise take most of the axis.
     begun = table["year"][table["citations"].cumsum() > _UNDRAWN_SHARE * table["citations"].sum()]
-    drawn = table[table["year"] >= min(begun.iloc[0], study.whole.network.first_year)]
+    years = [begun.iloc[0], study.whole.network.first_year, *table.attrs["fit"]["peak_years"]]
+    drawn = table[table["year"] >= min(years)]
     plot = Plot(replace(YEAR, label="Year of the cited work"), Axis("Citations received"))
     plot.band(drawn["year"], 0, drawn["citations"], Style(opacity=0.12))
     plot.line(drawn["year"], drawn["citations"], Style(name="Citations", size=1.1))
-    plot.line(drawn["year"], drawn["excess"], Style(RED, "Excess over the five-year median", 0.9))
+    excess = Style(RED, "Excess over the five-year median", 0.9)
+    plot.line(drawn["year"], drawn["excess"].clip(lower=0), excess)
+    peaks = table[table["year"].isin(table.attrs["fit"]["peak_years"])]
+    if len(peaks):
+        plot.dots(peaks["year"], peaks["citations"], Style(RED, "Years that stand out"))
     return Content(table, findings.spectrum(table.attrs["fit"]) or "No year stands out.", [plot])
 
 

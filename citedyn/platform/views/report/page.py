@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ from citedyn.platform.views.report import (
     sources,
     space,
 )
-from citedyn.platform.views.report.charts.style import WIDTH, short
+from citedyn.platform.views.report.charts.style import WIDTH
 from citedyn.platform.views.report.charts.svg import Drawing
 from citedyn.platform.views.report.findings.wording import counted, noun
 from citedyn.platform.views.report.panel import Entry, Panel, Section, sentences
@@ -34,7 +33,6 @@ from citedyn.scratch import scratch_folder
 _PARTS = (findings, growth, patterns, models, space, prediction, fitness, sources)
 SECTIONS = tuple(part.SECTION for part in _PARTS)
 HTML_SUFFIXES = (".html", ".htm")
-_LONGEST_NAME = 84  # in a list, where that is two or three lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +84,6 @@ def write_page(
         undefined=jinja2.StrictUndefined,
     )
     environment.filters |= {"base64": _base64, "cell": _table_cell}
-    environment.filters["brief"] = partial(short, length=_LONGEST_NAME)
     environment.globals["usual_width"] = WIDTH
     sections = [s for s in sections if any(s.key in column.sections for column in columns)]
     template = environment.get_template("report.html")

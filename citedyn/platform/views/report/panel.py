@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from citedyn.platform.views.report.charts.plot import Plot
+from citedyn.platform.views.report.charts.style import short
 from citedyn.platform.views.report.study import Study
+
+_LONGEST_TITLE = 300
 
 
 class Entry(NamedTuple):
@@ -66,7 +69,7 @@ def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
-def named(work: Mapping[Any, Any]) -> str:
+def named(work: Mapping[Any, Any], length: int = _LONGEST_TITLE) -> str:
     """A publication's title, or else its id, with its year."""
-    name = work["title"] if isinstance(work["title"], str) else f"No. {work['id']}"
+    name = short(work["title"] if isinstance(work["title"], str) else work["id"], length)
     return name if pd.isna(work["year"]) else f"{name} ({work['year']})"

@@ -25,7 +25,7 @@ from citedyn.platform.views.report.study import Study, require
 _MAP_HEIGHT = 300
 _MARGIN = 1.04
 _DOT_SIZES = 5
-_LONGEST_NAME = 60
+_LONGEST_NAME = 80
 
 
 def _map(by: str, study: Study) -> Content:
@@ -39,7 +39,9 @@ def _map(by: str, study: Study) -> Content:
     step = np.minimum(np.round(2 * weight / weight.mean()), _DOT_SIZES) / 2
     sizes = step * min(19 / len(places) ** 0.25, 6)
     groups = _periods(places["year"]) if by == "year" else _largest(places[column])
-    for style, members in groups.items():
+    for style in groups:  # the legend begins with the largest, and grey lies beneath the colours
+        plot.dots([], [], style)
+    for style, members in sorted(groups.items(), key=lambda group: group[0].colour != PALE):
         for size in np.unique(sizes[members]):
             drawn = places[members & (sizes == size)]
             plot.dots(drawn["x"], drawn["y"], replace(style, size=size, opacity=0.85))
@@ -48,7 +50,8 @@ def _map(by: str, study: Study) -> Content:
         "Those without a link that the fit could use have no place, and are left out."
         * (not study.whole.network.linked.all()),
     )
-    return Content(places, finding, [plot])
+    naming = ["id", "title"] if column == TOPIC else ["id"]  # titles would double the file's size
+    return Content(places[[*naming, "citations", column, "x", "y"]].round(4), finding, [plot])
 
 
 def _frame(places: pd.DataFrame) -> Plot:
@@ -75,7 +78,7 @@ def _largest(names: pd.Series) -> dict[Style, np.ndarray]:
     largest = names.value_counts().index[: len(PALETTE)]
     rank = largest.get_indexer(pd.Index(names))
     styles = [Style(PALETTE[i], short(name, _LONGEST_NAME)) for i, name in enumerate(largest)]
-    others = {Style(PALE, "Other or none"): rank < 0}
+    others = {Style(PALE, "Other or none"): rank < 0} if (rank < 0).any() else {}
     return {style: rank == i for i, style in enumerate(styles)} | others
 
 
@@ -86,7 +89,13 @@ SECTION = Section(
     "A map keeps near neighbours together; its axes and long distances mean nothing.",
     [
         *(
-            Panel(f"map-{by}", f"Map by {by}", explanation, partial(_map, by), after="3A")
+            Panel(
+                f"map-{by}",
+                f"Map by {TOPIC if by == 'community' else by}",
+                explanation,
+                partial(_map, by),
+                after="3A",
+            )
             for by, explanation in {
                 "community": "Colours are the topics, which were found without the model.",
                 "year": "Whether periods have regions of their own.",

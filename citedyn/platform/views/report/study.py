@@ -35,6 +35,7 @@ from citedyn.platform.views.report.simulations import NEW_PLACES, Simulations
 # Simulations and forecasts take the first years of a larger corpus, up to these sizes.
 MOST_PUBLICATIONS, MOST_CITATIONS = 200_000, 2_000_000
 MOST_FOR_CCM_FORECASTS = 60_000  # publications; a forecast takes many simulations
+_ENOUGH_YEARS = 12  # to show aging, and to test a forecast a few years ahead
 _BEAUTIES = 10
 COMPARED_MODELS = ("ccm", "ltcm", "pam")
 FORECASTERS = ("default", "zero", "recent", "hawkes", *COMPARED_MODELS)
@@ -110,21 +111,28 @@ class Study:
     @cached_property
     def modelled(self) -> Selection:
         """The corpus as it stood in the last year in which it was within the bounds."""
-        network = self.whole.network
-        beyond = [
-            *network.years[self.most_publications :][:1],
-            *network.years[network.citing[MOST_CITATIONS:][:1]],
-        ]
-        if not beyond:
-            return self.whole
-        start = self.whole.until(int(min(beyond)) - 1)
+        start = self._within(self.most_publications)
+        if start is self.whole:
+            return start
+        # Once it is only a part, a smaller part serves as well, and costs far less.
+        smaller = self._within(min(self.most_publications, MOST_FOR_CCM_FORECASTS))
+        if len(np.unique(smaller.network.citation_years)) >= _ENOUGH_YEARS:
+            return smaller
         require(
-            start.network.citation_count and start.network.last_year > network.first_year,
+            start.network.citation_count and start.network.last_year > start.network.first_year,
             f"Its first two years of citations take it past {self.most_publications:,} "
-            f"publications or {MOST_CITATIONS:,} citations, which bound a report's models. "
-            "Load a slice of it.",
+            f"publications or {MOST_CITATIONS:,} citations, which bound "
+            "a report's models. Load a slice of it.",
         )
         return start
+
+    def _within(self, publications: int) -> Selection:
+        network = self.whole.network
+        beyond = [
+            *network.years[publications:][:1],
+            *network.years[network.citing[MOST_CITATIONS:][:1]],
+        ]
+        return self.whole.until(int(min(beyond)) - 1) if beyond else self.whole
 
     @property
     def bound(self) -> str:

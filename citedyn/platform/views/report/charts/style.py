@@ -43,9 +43,16 @@ NETWORKS = {
 
 
 def short(text: object, length: int) -> str:
-    """Users' text, fit for a figure."""
+    """Users' text on one line, cut after a word if that loses little.
+
+    >>> short("Time  perspectives and palimpsests", 22), short("Archaeometallurgy", 8)
+    ('Time perspectives and…', 'Archaeo…')
+    """
     line = " ".join(_NOT_IN_XML.sub(" ", str(text)).split())
-    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+    if len(line) <= length:
+        return line
+    end = line.rfind(" ", length * 3 // 4, length)
+    return line[: end if end > 0 else length - 1].rstrip(" ,") + "…"
 
 
 def text_width(text: str) -> float:

@@ -13,13 +13,15 @@ SECTION = Section(
         Panel(
             "topics",
             "What it is made of",
-            "A topic is a group of works that cite each other. Its name is drawn from their words.",
+            "A topic is a group of works that cite each other. It is named by their words, or else "
+            "by its leading works.",
             field.topics,
         ),
         Panel(
             "rising",
             "What is rising",
-            "Only changes beyond chance are listed, and about one in twenty may still be luck.",
+            "Each line compares the two halves of those years. Only changes beyond chance are "
+            "listed, and one in twenty may still be luck.",
             field.rising,
         ),
         Panel(
@@ -37,13 +39,13 @@ SECTION = Section(
         Panel(
             "venues",
             "Leading venues",
-            "The average is that of works of the same year and topic or field.",
+            "The average is that of works of the same year and subject.",
             partial(leaders.groups, "venue"),
         ),
         Panel(
             "outside",
             "What it builds on",
-            "Works that the corpus cites and does not hold, as its references name them.",
+            "An outside work is one that the corpus does not hold, and cites twice or more.",
             leaders.outside,
         ),
         Panel(

@@ -1,18 +1,23 @@
 """What a field is made of, and which parts of it are rising."""
 
-from typing import Any
-
 import pandas as pd
 
-from citedyn.platform.analysis.overview import LISTED
 from citedyn.platform.analysis.trends import FADING, RISING
 from citedyn.platform.stats.findings import growth_of
-from citedyn.platform.views.report.findings.wording import counted, noun, percent
-from citedyn.platform.views.report.panel import Content, Entry, named, sentences
+from citedyn.platform.views.report.charts.style import short
+from citedyn.platform.views.report.findings.wording import (
+    LONGEST_NAME,
+    Row,
+    counted,
+    noun,
+    percent,
+    titled,
+)
+from citedyn.platform.views.report.panel import Content, Entry, sentences
 from citedyn.platform.views.report.study import Study, require
 
 _TOPICS = 8
-_FADING = 2  # places that are kept for fading topics, however many are rising
+_RISING, _FADING = 6, 2  # places in all, and those that are kept for fading topics
 
 
 def topics(study: Study) -> Content:
@@ -22,15 +27,16 @@ def topics(study: Study) -> Content:
     table, total = overview.largest_topics(_TOPICS), overview.topics.counted.sum()
     table, count = table[table["publications"] > 0], int((sizes > 0).sum())
     entries = [
-        Entry(row["name"], f"{row['publications']:,}", row["publications"])
+        Entry(short(row["name"], LONGEST_NAME), f"{row['publications']:,}", row["publications"])
         for row in table.to_dict("records")
     ]
     share = percent(table["publications"].sum() / total)
     is_titled = any(isinstance(works[0]["title"], str) for works in table["key_works"])
     finding = sentences(
-        f"The {counted(total, work)} form {counted(count, 'topic')}.",
-        f"The largest {len(table)} hold {share} of them." * (count > len(table)),
-        f"{percent(1 - sizes.sum() / total)} are in none, since they have no link to another."
+        f"The {len(table)} largest of {count:,} topics hold {share} of the {counted(total, work)}."
+        if count > len(table)
+        else f"The {counted(total, work)} form {counted(count, 'topic')}.",
+        f"{percent(1 - sizes.sum() / total)} are in none, having no link to another."
         * bool(sizes.sum() < total),
         "Without titles, nothing can be said of what they are about." * (not is_titled),
     )
@@ -43,12 +49,10 @@ def rising(study: Study) -> Content:
     require(len(tested) + len(works), f"There are too few {work}s and citations to show a trend.")
     up, down = (tested[tested["trend"] == trend] for trend in (RISING, FADING))
     surging = works[works["trend"] == RISING]
-    gaining = [
-        *map(_topic, up.to_dict("records")),
-        *map(_work, surging[:LISTED].to_dict("records")),
-    ]
-    gaining = gaining[: LISTED - min(len(down), _FADING)]
-    entries = [*gaining, *map(_topic, down[: LISTED - len(gaining)].to_dict("records"))]
+    gaining = [_topic(row) for row in up.to_dict("records")]
+    gaining += [_work(study, row) for row in surging[:_RISING].to_dict("records")]
+    entries = gaining[: _RISING - min(len(down), _FADING)]
+    entries += map(_topic, down[: _RISING - len(entries)].to_dict("records"))
     years = overview.window.years
     period = f"From {years[0]} to {years[-1]}"
     finding = sentences(
@@ -59,22 +63,24 @@ def rising(study: Study) -> Content:
         if len(tested)
         else f"{period}, no topic was large enough to show a trend.",
         f"{counted(len(surging), work)} gained on others of the same age." * bool(len(surging)),
-        growth_of(growth, "publications").replace("Publications", f"Over all years, {work}s"),
+        growth_of(growth, "publications").replace("Publications", f"Over all years, new {work}s"),
     )
     data = pd.concat([tested, surging], keys=["topic", "work"], names=["kind"]).reset_index(0)
     return Content(data, finding, entries=entries)
 
 
-def _topic(row: dict[Any, Any]) -> Entry:
+def _topic(row: Row) -> Entry:
     shares = f"{percent(row['share_earlier'])} of new works, then {percent(row['share_later'])}"
-    return _change(row["name"], row, shares)
+    return _change(short(row["name"], LONGEST_NAME), row, shares)
 
 
-def _work(row: dict[Any, Any]) -> Entry:
+def _work(study: Study, row: Row) -> Entry:
     counts = f"{counted(row['cited_earlier'], 'citation')}, then {row['cited_later']:,.0f}"
-    return _change(named(row), row, counts)
+    if pd.notna(row["expected_later"]):
+        counts += f", where its peers' course gives {row['expected_later']:,.0f}"
+    return _change(titled(study, row), row, counts)
 
 
-def _change(name: str, row: dict[Any, Any], halves: str) -> Entry:
+def _change(name: str, row: Row, halves: str) -> Entry:
     change = f"{row['change']:+.0%} a year".replace("-", "\N{MINUS SIGN}")
     return Entry(name, change, abs(row["change"]), halves, row["trend"])

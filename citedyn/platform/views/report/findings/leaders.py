@@ -1,16 +1,22 @@
 """Who and what is cited most."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.views.report.findings.wording import counted, noun, percent
+from citedyn.platform.views.report.charts.style import short
+from citedyn.platform.views.report.findings.wording import (
+    LONGEST_NAME,
+    Row,
+    counted,
+    noun,
+    percent,
+    titled,
+)
 from citedyn.platform.views.report.panel import Content, Entry, named, sentences
 from citedyn.platform.views.report.study import Study, require
 
-Row = dict[Any, Any]
 _ONE_IN = 100  # the top whose share of the citations is given
 
 
@@ -20,12 +26,12 @@ def works(study: Study) -> Content:
     counts = np.sort(study.selection.corpus.citation_counts[study.overview.topics.counted])
     top = len(counts) // _ONE_IN
     finding = sentences(
-        f"The most cited has {counted(table['citations'].iloc[0], 'citation')}.",
-        f"The top 1% of {work}s take {percent(counts[-top:].sum() / counts.sum())} of all."
+        f"The most cited {work} has {counted(table['citations'].iloc[0], 'citation')}.",
+        f"The top 1% take {percent(counts[-top:].sum() / counts.sum())} of all citations."
         * bool(top),
         f"{percent(np.mean(counts == 0))} have none." * bool(counts[0] == 0),
     )
-    return Content(table, finding, entries=_entries(table, named))
+    return Content(table, finding, entries=_entries(table, lambda row: titled(study, row)))
 
 
 def groups(kind: str, study: Study) -> Content:
@@ -50,16 +56,20 @@ def groups(kind: str, study: Study) -> Content:
         f"{first['name']} {leads} {group}, with {counted(first['citations'], 'citation')} to "
         f"{counted(first['publications'], work)}."
     )
-    return Content(table, finding, entries=_entries(table, lambda row: row["name"], detail))
+    return Content(
+        table,
+        finding,
+        entries=_entries(table, lambda row: short(row["name"], LONGEST_NAME), detail),
+    )
 
 
 def outside(study: Study) -> Content:
     corpus, table = study.selection.corpus, study.overview.outside()
     require(len(table), "The corpus has no record of works outside it that it cites twice or more.")
     finding = (
-        f"It makes {counted(len(corpus.outside.citing), 'reference')} to "
-        f"{counted(len(corpus.outside), 'outside work')} that two or more {noun(study)}s cite, "
-        f"beside {len(corpus.citing):,} to its own."
+        f"Beside {counted(len(corpus.citing), 'citation')} within it, the corpus makes "
+        f"{len(corpus.outside.citing):,} to {counted(len(corpus.outside), 'outside work')}. "
+        "These are cited most."
     )
     return Content(table, finding, entries=_entries(table, _reference))
 
@@ -67,8 +77,8 @@ def outside(study: Study) -> Content:
 def _reference(row: Row) -> str:
     """A reference's text has its year already, and its DOI is in the CSV."""
     if isinstance(row["title"], str) and str(row["year"]) in row["title"]:
-        return row["title"].partition(", DOI ")[0]
-    return named(row)
+        return short(row["title"].partition(", DOI ")[0], LONGEST_NAME)
+    return named(row, LONGEST_NAME)
 
 
 def _entries(

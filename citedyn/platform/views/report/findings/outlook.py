@@ -9,8 +9,8 @@ from citedyn.platform.analysis.forecasting import Outlook
 from citedyn.platform.analysis.overview import LISTED
 from citedyn.platform.analysis.sufficiency import TooSmallError
 from citedyn.platform.forecast.track_record import TOP, Record
-from citedyn.platform.views.report.findings.wording import counted, noun
-from citedyn.platform.views.report.panel import Content, Entry, named, sentences
+from citedyn.platform.views.report.findings.wording import counted, noun, titled
+from citedyn.platform.views.report.panel import Content, Entry, sentences
 from citedyn.platform.views.report.study import Study, UnsupportedError, require
 from citedyn.platform.views.report.verdicts import listed
 
@@ -23,7 +23,7 @@ def overlooked(study: Study) -> Content:
     require(len(table), f"No {work} was little cited for years and then taken up.")
     entries = [
         Entry(
-            named(row),
+            titled(study, row),
             f"B {row['beauty']:,.0f}",
             row["beauty"],
             f"Little cited until {row['awakening_year']}; {row['citations']:,} citations now",
@@ -40,18 +40,18 @@ def prospects(study: Study) -> Content:
     outlook, table = _outlook(study), study.overview.prospects()
     entries = [
         Entry(
-            named(row),
+            titled(study, row),
             f"+{row['total_median']:,.0f}",
             row["total_median"],
-            "{total_low:,.0f} to {total_high:,.0f} more; {citations:,} so far".format(**row),
+            f"{row['total_low']:,.0f} to {row['total_high']:,.0f} more than its "
+            f"{row['citations']:,} by {outlook.task.cutoff}",
         )
         for row in table.to_dict("records")
     ]
     first, last = outlook.task.years[[0, -1]]
     finding = sentences(
-        f"These {noun(study)}s should gain the most citations from {first} to {last}.",
+        f"These {noun(study)}s are forecast to gain the most citations from {first} to {last}.",
         f"Each range is meant to hold {outlook.level:.0%} of outcomes.",
-        f"The corpus has only part of {first}." * bool(outlook.task.unfinished),
     )
     return Content(table, finding, entries=entries)
 
@@ -64,15 +64,19 @@ def record(study: Study) -> Content:
         "an earlier date. Take it as rough.",
     )
     finding = sentences(judged(found), study.overview.forecast_caveat)
-    misses = {"Its typical miss": found.error, "Miss of the recent rate": found.naive_error}
-    held = {"Outcomes in range": found.coverage, f"The same for its top {TOP}": found.top_coverage}
-    worst = max(filter(None, misses.values()), default=1)
+    worst = max(found.error or 0, found.naive_error or 0) or 1
+
+    def miss(name: str, error: float | None, detail: str) -> Entry:
+        return Entry(name, _factor(error) + "\N{MULTIPLICATION SIGN}", (error or 0) / worst, detail)
+
+    def held(name: str, share: float | None, detail: str) -> list[Entry]:
+        return [] if share is None else [Entry(name, f"{share:.0%}", share, detail)]
+
     entries = [
-        *(
-            Entry(n, f"{_factor(e)}\N{MULTIPLICATION SIGN}", (e or 0) / worst)
-            for n, e in misses.items()
-        ),
-        *(Entry(name, f"{share:.0%}", share) for name, share in held.items() if share is not None),
+        miss("The forecast's typical miss", found.error, "A perfect forecast has 1"),
+        miss("That of the recent rate", found.naive_error, "Repeating the last two years"),
+        *held("Outcomes within the range", found.coverage, f"The aim is {found.level:.0%}"),
+        *held(f"The same for the top {TOP}", found.top_coverage, "Those forecast to gain the most"),
     ]
     return Content(pd.DataFrame([asdict(found)]), finding, entries=entries)
 
