@@ -30,7 +30,7 @@ def test_planted_aging_is_found_in_patterns_and_forecasts(tmp_path):
     assert verdicts[13, "error", "CCM with aging"] == "better"
     panels = BeautifulSoup(page.read_text(encoding="utf-8"), "lxml").select("article")
     for panel, note in zip(panels, table.attrs["notes"], strict=True):
-        assert note.split(". ", 2)[2] in panel.text and "CCM with aging" in panel.svg.text
+        assert note.split(". ", 2)[2] in panel.text and "CCM with aging" in panel.ul.text
     assert not corpus.results.fits
 
 

@@ -62,11 +62,18 @@ class LTCM(Model):
         self.fit_histories(Histories.of(network))
         self.parameters["observed_until"] = network.last_complete_year
 
+    def fit_prior(self, histories: Histories) -> Prior:
+        """This is all that a forecast needs, since it draws from each publication's posterior."""
+        device, rng = choose_device(self.device), np.random.default_rng(self.seed)
+        sample = rng.permutation(np.arange(len(histories.ages)))[:_PRIOR_SAMPLE]
+        prior = Grid(self._observed(histories, sample, device)).learn_prior()
+        self.parameters = {"m": self.m, **prior._asdict()}
+        return prior
+
     def fit_histories(self, histories: Histories) -> None:
         started = perf_counter()
         chosen_parameters(self.name, {"m": 0}, {"m": self.m})
         device, rows = choose_device(self.device), np.arange(len(histories.ages))
-        sample = np.random.default_rng(self.seed).permutation(rows)[:_PRIOR_SAMPLE]
         fitted = np.empty((3, len(rows)))
 
         def fit_block(block: np.ndarray) -> int:
@@ -77,7 +84,7 @@ class LTCM(Model):
             return len(block)
 
         with own_threads(device) as pool, progress("Fitting the LTCM", len(rows)) as advance:
-            prior = Grid(self._observed(histories, sample, device)).learn_prior()
+            prior = self.fit_prior(histories)
             for done in pool.map(fit_block, blocks(rows, _BLOCK[device.type])):
                 advance(done)
         self._hold(prior, np.exp(fitted[0]), fitted[1], np.exp(fitted[2]))

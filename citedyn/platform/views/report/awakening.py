@@ -18,7 +18,8 @@ from citedyn.platform.views.report.charts.style import (
     Style,
 )
 from citedyn.platform.views.report.panel import Content, named, sentences
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 from citedyn.platform.views.report.verdicts import listed
 
 FEWEST_POINTS = 10
@@ -52,10 +53,11 @@ def awakening(study: Study) -> Content:
     starts = np.unique(np.linspace(born, peak - window + 1, _SNAPSHOTS).round().astype(int))
     periods = [range(start, start + window) for start in starts]
     shares = [f"{_share_near(network, near, period):.1%}" for period in periods]
+    near_citers = np.isin(citers, near).mean()
     finding = sentences(
         f"{named(data.iloc[0].to_dict())} has B = {coefficients[focal]:,.1f}. It awoke in "
         f"{awoke} and peaked in {peak}.",
-        f"Its {len(near) - 1:,} nearest works hold {np.isin(citers, near).mean():.0%} of those that "
+        f"Its {len(near) - 1:,} nearest works hold {near_citers:.0%} of those that "
         f"cite it. Their share of all new works in these periods was {listed(shares)}.",
     )
     return Content(data, finding, [_snapshot(data, period) for period in periods])

@@ -16,12 +16,8 @@ from citedyn.platform.views.report.experiments import (
 )
 from citedyn.platform.views.report.panel import sentences
 from citedyn.platform.views.report.prediction import who_was_scored
-from citedyn.platform.views.report.study import (
-    Study,
-    UnsupportedError,
-    refusals_as_reasons,
-    require,
-)
+from citedyn.platform.views.report.reasons import UnsupportedError, refusals_as_reasons, require
+from citedyn.platform.views.report.study import Study
 from citedyn.platform.views.report.verdicts import listed
 from citedyn.progress import caveat, progress
 

@@ -14,7 +14,8 @@ from citedyn.platform.views.report.charts.style import (
     Style,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 
 _UNDRAWN_SHARE = 0.005
 _TOO_SHORT = "A growth curve needs three complete years with {}."

@@ -26,7 +26,8 @@ from citedyn.platform.views.report.charts.style import WIDTH
 from citedyn.platform.views.report.charts.svg import Drawing
 from citedyn.platform.views.report.findings.wording import counted, noun
 from citedyn.platform.views.report.panel import Entry, Panel, Section, sentences
-from citedyn.platform.views.report.study import Study, UnsupportedError, refusals_as_reasons
+from citedyn.platform.views.report.reasons import UnsupportedError, refusals_as_reasons
+from citedyn.platform.views.report.study import Study
 from citedyn.progress import progress
 from citedyn.scratch import scratch_folder
 

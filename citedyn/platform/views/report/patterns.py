@@ -12,7 +12,8 @@ from citedyn.platform.views.report.charts.style import (
     Style,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, named
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 
 AXES = {
     curve: (Axis(x, log=True), Axis(y, log=True))

@@ -4,6 +4,7 @@ from functools import partial
 
 import pandas as pd
 
+from citedyn.platform.views.report.bounds import MOST_FOR_CCM_FORECASTS
 from citedyn.platform.views.report.charts.plot import Plot
 from citedyn.platform.views.report.charts.scales import Axis
 from citedyn.platform.views.report.charts.style import (
@@ -17,7 +18,8 @@ from citedyn.platform.views.report.charts.style import (
     Style,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
-from citedyn.platform.views.report.study import MOST_FOR_CCM_FORECASTS, Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 from citedyn.platform.views.report.verdicts import leaders
 
 _FORECASTERS = {

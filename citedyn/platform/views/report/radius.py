@@ -23,7 +23,8 @@ from citedyn.platform.views.report.charts.style import (
     Style,
 )
 from citedyn.platform.views.report.panel import Content, sentences
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 
 _REFITTED, _WHOLE = "CCM, fitted again", "Whole corpus"
 _LINES = {

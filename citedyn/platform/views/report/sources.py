@@ -15,7 +15,8 @@ from citedyn.platform.views.report.charts.style import (
     short,
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, named, sentences
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 from citedyn.platform.views.report.verdicts import listed
 
 _TOPICS, _VENUES, _HUBS = 4, 8, 5

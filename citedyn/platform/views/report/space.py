@@ -20,7 +20,8 @@ from citedyn.platform.views.report.charts.style import (
 )
 from citedyn.platform.views.report.panel import Content, Panel, Section, sentences
 from citedyn.platform.views.report.radius import radius
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 
 _MAP_HEIGHT = 300
 _MARGIN = 1.04

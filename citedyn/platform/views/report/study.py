@@ -1,9 +1,6 @@
 """Everything that the panels of one corpus draw on, each part computed when first needed."""
 
-import re
-from collections.abc import Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import cast
@@ -11,7 +8,6 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
-from citedyn.errors import CitedynError
 from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.hawkes_figures import HawkesFigures
@@ -19,56 +15,25 @@ from citedyn.platform.analysis.overview import Overview
 from citedyn.platform.analysis.patterns import Patterns
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.radius_matching import drawn_again, matched_kappa
-from citedyn.platform.analysis.sufficiency import LEAST_CITATIONS
 from citedyn.platform.forecast.figures import prediction_errors
 from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.models.base import Model
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.hawkes import Hawkes
+from citedyn.platform.models.histories import Histories
+from citedyn.platform.models.ltcm import LTCM
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.source_graph import source_statistics
 from citedyn.platform.stats.yearly import YearlyCitations
 from citedyn.platform.views.knowledge_map import knowledge_map
+from citedyn.platform.views.report import bounds
 from citedyn.platform.views.report.experiments import Experiments
+from citedyn.platform.views.report.reasons import refusals_as_reasons, require, require_learnable
 from citedyn.platform.views.report.simulations import NEW_PLACES, Simulations
 
-# Simulations and forecasts take the first years of a larger corpus, up to these sizes.
-MOST_PUBLICATIONS, MOST_CITATIONS = 200_000, 2_000_000
-MOST_FOR_CCM_FORECASTS = 60_000  # publications; a forecast takes many simulations
-_ENOUGH_YEARS = 12  # to show aging, and to test a forecast a few years ahead
 _BEAUTIES = 10
 COMPARED_MODELS = ("ccm", "ltcm", "pam")
 FORECASTERS = ("default", "zero", "recent", "hawkes", *COMPARED_MODELS)
-
-
-class UnsupportedError(Exception):
-    """The corpus cannot support a panel. The message is the sentence that says why."""
-
-
-def require(holds: object, otherwise: str) -> None:
-    if not holds:
-        raise UnsupportedError(otherwise)
-
-
-@contextmanager
-def refusals_as_reasons() -> Iterator[None]:
-    """For work by models: one that refuses a corpus costs its panels, and not the report."""
-    try:
-        yield
-    except CitedynError as error:
-        # What follows the fault is a remedy, in the options of some other command.
-        fault = re.split(r"(?<=\.) (?=[A-Z])", str(error))[0]
-        raise UnsupportedError(fault) from error
-
-
-def require_learnable(selection: Selection) -> Selection:
-    count = selection.network.citation_count
-    require(
-        count >= LEAST_CITATIONS,
-        f"A model learns nothing from fewer than {LEAST_CITATIONS} citations between dated "
-        f"publications, and the corpus has {count}.",
-    )
-    return selection
 
 
 @dataclass(eq=False)
@@ -83,7 +48,7 @@ class Study:
     pool: Executor
     seed: int = 0
     device: str = "auto"
-    most_publications: int = field(default_factory=lambda: MOST_PUBLICATIONS)
+    most_publications: int = field(default_factory=lambda: bounds.MOST_PUBLICATIONS)
     fits: dict[tuple[str, int], Fitted] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -110,29 +75,7 @@ class Study:
 
     @cached_property
     def modelled(self) -> Selection:
-        """The corpus as it stood in the last year in which it was within the bounds."""
-        start = self._within(self.most_publications)
-        if start is self.whole:
-            return start
-        # Once it is only a part, a smaller part serves as well, and costs far less.
-        smaller = self._within(min(self.most_publications, MOST_FOR_CCM_FORECASTS))
-        if len(np.unique(smaller.network.citation_years)) >= _ENOUGH_YEARS:
-            return smaller
-        require(
-            start.network.citation_count and start.network.last_year > start.network.first_year,
-            f"Its first two years of citations take it past {self.most_publications:,} "
-            f"publications or {MOST_CITATIONS:,} citations, which bound "
-            "a report's models. Load a slice of it.",
-        )
-        return start
-
-    def _within(self, publications: int) -> Selection:
-        network = self.whole.network
-        beyond = [
-            *network.years[publications:][:1],
-            *network.years[network.citing[MOST_CITATIONS:][:1]],
-        ]
-        return self.whole.until(int(min(beyond)) - 1) if beyond else self.whole
+        return bounds.first_years(self.whole, self.most_publications)
 
     @property
     def bound(self) -> str:
@@ -180,7 +123,8 @@ class Study:
     @cached_property
     def for_experiments(self) -> "Study":
         """The robustness experiments fit and simulate many variants, so their bound is lower."""
-        return replace(self, most_publications=min(self.most_publications, MOST_FOR_CCM_FORECASTS))
+        most = min(self.most_publications, bounds.MOST_FOR_CCM_FORECASTS)
+        return replace(self, most_publications=most)
 
     @cached_property
     def experiments(self) -> Experiments:
@@ -188,18 +132,21 @@ class Study:
 
     @cached_property
     def prediction_errors(self) -> pd.DataFrame:
-        selection = require_learnable(self.modelled)
-        with refusals_as_reasons():
-            return prediction_errors(
-                selection.network,
-                lambda name, year: fitted(selection.until(year), name, device=self.device).model,
-                [name for name in FORECASTERS if name != "ccm" or self.forecasts_with_ccm],
-                self.seed,
-            )
+        network = require_learnable(self.modelled).network
+        names = [name for name in FORECASTERS if name != "ccm" or self.forecasts_with_ccm]
+        return prediction_errors(network, self._fitted_until, names, self.seed)
+
+    def _fitted_until(self, name: str, year: int) -> Model:
+        past = self.modelled.until(year)
+        if name != LTCM.name:
+            return fitted(past, name, device=self.device).model
+        model = LTCM(device=self.device)
+        model.fit_prior(Histories.of(past.network))
+        return model
 
     @property
     def forecasts_with_ccm(self) -> bool:
-        return self.modelled.network.size <= MOST_FOR_CCM_FORECASTS
+        return self.modelled.network.size <= bounds.MOST_FOR_CCM_FORECASTS
 
     @cached_property
     def hawkes_figures(self) -> HawkesFigures:

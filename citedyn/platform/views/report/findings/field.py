@@ -14,7 +14,8 @@ from citedyn.platform.views.report.findings.wording import (
     titled,
 )
 from citedyn.platform.views.report.panel import Content, Entry, sentences
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 
 _TOPICS = 8
 _RISING, _FADING = 6, 2  # places in all, and those that are kept for fading topics

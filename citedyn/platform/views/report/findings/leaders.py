@@ -15,7 +15,8 @@ from citedyn.platform.views.report.findings.wording import (
     titled,
 )
 from citedyn.platform.views.report.panel import Content, Entry, named, sentences
-from citedyn.platform.views.report.study import Study, require
+from citedyn.platform.views.report.reasons import require
+from citedyn.platform.views.report.study import Study
 
 _ONE_IN = 100  # the top whose share of the citations is given
 

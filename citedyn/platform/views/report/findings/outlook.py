@@ -11,7 +11,8 @@ from citedyn.platform.analysis.sufficiency import TooSmallError
 from citedyn.platform.forecast.track_record import TOP, Record
 from citedyn.platform.views.report.findings.wording import counted, noun, titled
 from citedyn.platform.views.report.panel import Content, Entry, sentences
-from citedyn.platform.views.report.study import Study, UnsupportedError, require
+from citedyn.platform.views.report.reasons import UnsupportedError, require
+from citedyn.platform.views.report.study import Study
 from citedyn.platform.views.report.verdicts import listed
 
 _FEW_OUTCOMES = 100  # with which a share that is held is uncertain by eight points either way
