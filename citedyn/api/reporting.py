@@ -39,9 +39,10 @@ def report(
 ) -> pd.DataFrame:
     """Write one HTML file that opens offline, with the corpora side by side.
 
-    It first runs `stats` and the CCM's `fit` on a corpus that lacks them. Each id in `exclude` is
-    left out of the report for every corpus that has it, as is what `stats` last excluded. Returns
-    a row for each corpus and panel: whether it is `shown`, and its finding or the reason why not.
+    It opens with plain findings, and the papers' figures follow. It first runs `stats`, the CCM's
+    `fit` and the forecast on a corpus that lacks them. Each id in `exclude` is left out of the
+    report for every corpus that has it, as is what `stats` last excluded. Returns a row for each
+    corpus and panel: whether it is `shown`, and its finding or the reason why not.
 
     `robustness` adds a section with the experiments of `citedyn.robustness`, which take a while.
     """

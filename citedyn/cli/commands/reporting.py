@@ -27,7 +27,7 @@ def report(
     device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
-    """Write a report of citation patterns and models, as one file that opens offline."""
+    """Write the findings and the papers' figures, as one file that opens offline."""
     panels = citedyn.report(
         corpora, out, robustness=robustness, exclude=exclude, seed=seed, device=device
     )

@@ -138,9 +138,9 @@ class _Tiles:
             arrivals = waits.sub_(first[:, None]).add_(firsts[racer, tile][:, None])
             index, column = (arrivals <= ends[racer][:, None]).nonzero().T
             found.append((row[index], self.pool[tile[index], column], arrivals[index, column]))
-        row, cited, arrivals = (torch.cat(each).cpu().numpy() for each in zip(*found, strict=True))
+        citing, cited, times = (torch.cat(each).cpu().numpy() for each in zip(*found, strict=True))
         # Positive floats sort as their bits do.
-        return pair(row, cited)[np.argsort(pair(row, arrivals.view(np.int32)))]
+        return pair(citing, cited)[np.argsort(pair(citing, times.view(np.int32)))]
 
     def _rough_sums(self) -> Tensor:
         """(B, tiles)"""

@@ -24,7 +24,7 @@ _TOO_SHORT = "A growth curve needs three complete years with {}."
 def _counts(name: str, study: Study) -> Content:
     table = study.patterns.growth
     require(table[f"{name}_fit"].notna().any(), _TOO_SHORT.format(name))
-    plot = Plot(YEAR, Axis(f"{name.capitalize()} in the year", log=True))
+    plot = Plot(YEAR, Axis(f"{name.capitalize()} in the year", log=True, whole=True))
     complete, partial_year = table[table["complete"]], table[~table["complete"]]
     plot.dots(complete["year"], complete[name], Style(name="Real"))
     if partial_year[name].any():

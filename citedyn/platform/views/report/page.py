@@ -123,10 +123,14 @@ def _fill(panel: Panel, study: Study) -> Cell:
 def _outline(study: Study) -> str:
     corpus, coverage = study.selection.corpus, study.selection.corpus.coverage
     years = f" of {coverage.first_year} to {coverage.last_year}" if coverage.first_year else ""
+    undated = int((~coverage.covers(corpus.years)).sum())
     return sentences(
         f"{counted(len(corpus), noun(study))}{years}, with "
         f"{counted(len(corpus.citing), 'citation')} among them.",
-        f"{coverage.partial_year} is unfinished." if coverage.partial_year else "",
+        f"The corpus is complete only up to {coverage.complete_through}."
+        * bool(coverage.partial_year),
+        f"{counted(undated, noun(study))} without a usable year {'is' if undated == 1 else 'are'} "
+        "in no trend, forecast or curve." * bool(undated),
         "The corpus is simulated." * corpus.origin.startswith("simulated"),
         f"Excluded: {', '.join(study.exclude)}." if study.exclude else "",
     )

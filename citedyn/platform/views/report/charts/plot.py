@@ -11,6 +11,7 @@ from citedyn.platform.views.report.charts.style import WIDTH, Style
 
 Kind = Literal["line", "dots", "area"]
 _SIZES = {"line": 1.5, "dots": 3.6, "area": 0.0}
+_FEW_DOTS, _LARGE_DOT = 15, 5
 _MOST_ROW_HEIGHT = 24
 
 
@@ -56,7 +57,8 @@ class Plot:
             self._add("line", x, y, style, guide)
 
     def dots(self, x: ArrayLike, y: ArrayLike, style: Style) -> None:
-        self._add("dots", x, y, style)
+        few = replace(style, size=style.size or _LARGE_DOT)
+        self._add("dots", x, y, few if np.size(x) < _FEW_DOTS else style)
 
     def band(self, x: ArrayLike, low: ArrayLike, high: ArrayLike, style: Style) -> None:
         x, low, high = np.broadcast_arrays(*map(_floats, (x, low, high)))

@@ -31,6 +31,9 @@ class Axis:
     def caption(self) -> str:
         return f"{self.label} (log scale)" if self.log else self.label
 
+    def can_show(self, values: np.ndarray) -> np.ndarray:
+        return np.asarray(np.isfinite(values) & (values > 0 if self.log else True))
+
 
 YEAR = Axis("Year", whole=True)
 
@@ -54,14 +57,13 @@ def scale_of(axis: Axis, values: np.ndarray, enclosing: bool) -> Scale:
 
     >>> list(scale_of(Axis(log=True), np.array([53, 174]), True).ticks.values())
     ['50', '100', '150', '200']
-    >>> list(scale_of(Axis(log=True), np.array([0, 2, 1500]), True).ticks.values())
+    >>> list(scale_of(Axis(log=True), np.array([2, 1500]), True).ticks.values())
     ['1', '10', '100', '1,000', '10,000']
     """
     if axis.reach:
         return Scale(*axis.reach, False, {})
     if axis.names:
         return Scale(-0.5, len(axis.names) - 0.5, False, dict(enumerate(axis.names)))
-    values = values[np.isfinite(values) & (values > 0 if axis.log else True)]
     values = np.append(values, [0] * axis.from_zero) if len(values) else np.ones(1)
     low, high = float(values.min()), float(values.max())
     if low == high:

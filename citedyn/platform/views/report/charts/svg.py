@@ -75,9 +75,10 @@ class _Frame(NamedTuple):
 
 
 def _picture(plot: Plot) -> Picture:
-    leading = [mark for mark in plot.marks if not mark.guide]
-    x = scale_of(plot.x, np.concatenate([[], *(mark.x for mark in leading)]), enclosing=False)
-    y = scale_of(plot.y, np.concatenate([[], *(mark.y for mark in leading)]), enclosing=True)
+    leading = (np.stack([mark.x, mark.y]) for mark in plot.marks if not mark.guide)
+    points = np.hstack([np.empty((2, 0)), *leading])
+    points = points[:, plot.x.can_show(points[0]) & plot.y.can_show(points[1])]
+    x, y = scale_of(plot.x, points[0], enclosing=False), scale_of(plot.y, points[1], enclosing=True)
     if plot.y.names:  # the first is at the top
         y = y._replace(low=y.high, high=y.low)
     if plot.x.reach:

@@ -62,7 +62,7 @@ SECTION = Section(
         ),
         Panel(
             "record",
-            "How far to trust that",
+            "How far to trust the forecast",
             "A miss is the ratio of forecast and outcome, each plus one, as a geometric mean.",
             outlook.record,
         ),
