@@ -69,8 +69,8 @@ def outside(study: Study) -> Content:
     require(len(table), "The corpus has no record of works outside it that it cites twice or more.")
     finding = (
         f"Beside {counted(len(corpus.citing), 'citation')} within it, the corpus makes "
-        f"{len(corpus.outside.citing):,} to {counted(len(corpus.outside), 'outside work')}. "
-        "These are cited most."
+        f"{counted(len(corpus.outside.citing), 'reference')} to "
+        f"{counted(len(corpus.outside), 'outside work')}. These are cited most."
     )
     return Content(table, finding, entries=_entries(table, _reference))
 
