@@ -18,7 +18,8 @@ import pyarrow.compute as pc
 
 import citedyn
 from benchmarks.corpora import DATA
-from citedyn.platform.groups.authors import COLUMNS, find_authors
+from citedyn.platform.groups.authors import find_authors
+from citedyn.platform.groups.kinds import KINDS
 from citedyn.platform.groups.spellings import folded, listed
 
 EXPORTS = {
@@ -71,7 +72,7 @@ def accuracy(names: Sequence[str]) -> None:
     for name in names or EXPORTS:
         with warnings.catch_warnings(action="ignore"):  # about the years covered
             corpus = citedyn.read(DATA / "exports" / EXPORTS[name])
-        columns = {column: corpus.column(column) for column in COLUMNS}
+        columns = {column: corpus.column(column) for column in KINDS["author"].columns}
         score(name, columns)
         score(f"{name}, short names", columns | {"authors": shortened(columns["authors"])})
 

@@ -3,7 +3,6 @@ from .api.backtesting import backtest as backtest
 from .api.browsing import bloom as bloom
 from .api.browsing import browse as browse
 from .api.corpora import copy as copy
-from .api.corpora import corpora as corpora
 from .api.corpora import drop as drop
 from .api.corpora import pull as pull
 from .api.corpora import save as save
@@ -19,7 +18,6 @@ from .api.fitting import fit as fit
 from .api.fitting import fits as fits
 from .api.forecasting import forecast as forecast
 from .api.forecasting import prospects as prospects
-from .api.forecasting import saved_forecast as saved_forecast
 from .api.groups import group as group
 from .api.groups import groups as groups
 from .api.groups import thesaurus as thesaurus
@@ -44,9 +42,11 @@ from .api.patterns import coupled as coupled
 from .api.patterns import main_path as main_path
 from .api.patterns import outside as outside
 from .api.patterns import pattern as pattern
+from .api.queries import corpora as corpora
 from .api.queries import history as history
 from .api.queries import neighbours as neighbours
 from .api.queries import query as query
+from .api.queries import saved_forecast as saved_forecast
 from .api.queries import search as search
 from .api.queries import show as show
 from .api.queries import similar as similar

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from citedyn.errors import CitedynError
+from citedyn.errors import DamagedFileError
 from citedyn.files import atomic
 
 Archive = tuple[dict[str, Any], dict[str, np.ndarray]]
@@ -21,11 +21,6 @@ _HEADER = "header.json"
 _END_RECORD = struct.Struct("<10xH10x")
 # A damaged directory can name any method of compression, a password, or a place outside the file.
 _BAD_ZIP = (BadZipFile, EOFError, OSError, RuntimeError, lzma.LZMAError, zlib.error)
-
-
-class DamagedFileError(CitedynError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} is damaged.")
 
 
 def write_archive(

@@ -8,6 +8,7 @@ from citedyn.errors import CitedynError
 
 Names = str | Iterable[str] | None
 Years = str | int | tuple[int | None, int | None]
+_ALL_ROWS = 2**31 - 1
 
 
 def as_names(given: Names) -> list[str]:
@@ -18,8 +19,15 @@ def as_names(given: Names) -> list[str]:
 
 
 def check_limit(limit: int | None) -> None:
-    if limit is not None and limit < 1:
-        raise CitedynError(f"Cannot list {limit} rows. Give a --limit of 1 or more.")
+    is_count = isinstance(limit, Integral) and not isinstance(limit, bool) and limit >= 1
+    if limit is not None and not is_count:
+        raise CitedynError(f"Cannot list {limit!r} rows. Give a whole --limit of 1 or more.")
+
+
+def most_rows(limit: int | None) -> int:
+    """A limit that has been checked. None is no limit."""
+    check_limit(limit)
+    return _ALL_ROWS if limit is None else int(limit)
 
 
 def check_false_discoveries(share: float) -> None:

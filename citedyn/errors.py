@@ -1,6 +1,8 @@
 """Errors that a user can act on, and caveats on a result."""
 
 import re
+import shlex
+from pathlib import Path
 
 from citedyn.terminal import escaped
 
@@ -36,9 +38,21 @@ class NotFoundError(CitedynError):
     """A corpus or publication that the store does not hold."""
 
 
+class DamagedFileError(CitedynError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged.")
+
+
 class MissingStepError(CitedynError):
     """A result that needs another command to be run first."""
 
     def __init__(self, what: str, command: str) -> None:
         super().__init__(f"{what}. Run: {command}")
         self.command = command
+
+
+def unknown_id(corpus: str | None, id_: str) -> NotFoundError:
+    search = f"citedyn search {shlex.quote(corpus)} TEXT" if corpus else "citedyn.search"
+    return NotFoundError(
+        f"{corpus or 'The corpus'} has no publication with the id {id_!r}. Find ids with: {search}"
+    )

@@ -139,7 +139,7 @@ def test_every_cypher_file_agrees_with_python_on_an_awkward_corpus(monkeypatch):
     citedyn.query(_ADD_SOURCES, {"corpus": stored}, write=True)
     memory, ran = citedyn.pull(stored), set()
     assert memory.coverage.strays == 2 and memory.sources["origin"].nunique() == 3
-    for method in ("rows", "read", "run", "write"):
+    for method in ("rows", "table", "run", "write"):
         monkeypatch.setattr(Store, method, recording(getattr(Store, method), ran))
 
     ids = ["5", "12", "250", "299", "300", "301", "302", "303"]

@@ -1,27 +1,19 @@
-"""Listing and dropping stored corpora, and moving them between memory and servers."""
+"""Dropping stored corpora, and moving them between memory and servers."""
 
 import os
 from typing import Any
-
-import pandas as pd
 
 from citedyn.api.access import corpus_of, stored_name
 from citedyn.errors import CitedynError
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import drop_corpus, find_corpus
 from citedyn.platform.graph.failures import Naming
-from citedyn.platform.graph.listing import corpus_table
 from citedyn.platform.graph.managed.server import USER
-from citedyn.platform.graph.store import Store, connect
+from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.transfer import detached, store_corpus
 from citedyn.progress import caveat
 
 TARGET_PASSWORD = "CITEDYN_TO_PASSWORD"
-
-
-def corpora() -> pd.DataFrame:
-    """A row for each stored corpus, with whether its statistics and which fits are up to date."""
-    return corpus_table(connect())
 
 
 def drop(corpus: str) -> None:

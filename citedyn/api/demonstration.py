@@ -4,9 +4,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from citedyn.api.corpora import corpora
 from citedyn.api.fitting import fit
 from citedyn.api.forecasting import prospects
+from citedyn.api.queries import corpora
 from citedyn.api.reporting import report
 from citedyn.api.simulation import simulate
 from citedyn.api.statistics import stats

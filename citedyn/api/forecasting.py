@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 import pyarrow as pa
 
-from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
+from citedyn.api.access import CorpusOrName, corpus_of, listed_in
 from citedyn.api.rows import streamed
 from citedyn.arguments import Names, Years, as_names, check_limit
 from citedyn.errors import CitedynError
 from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination, local_path
-from citedyn.platform.analysis import saved_forecasts
 from citedyn.platform.analysis.forecasting import USUAL_LEVEL, Outlook
 from citedyn.platform.conditions import Where
 from citedyn.platform.selection import Selection
@@ -122,11 +121,3 @@ def prospects(
 
         return GroupOutlook(outlook, by, model, rows, []).prospects(limit)
     return outlook.prospects(kind, model, rows, limit)
-
-
-def saved_forecast(corpus: CorpusOrName, id: str) -> pd.DataFrame | None:
-    """One publication's rows of the saved default forecast; nothing is computed.
-
-    None if no forecast is up to date, or if the publication is undated or later than its cutoff.
-    """
-    return saved_forecasts.saved_forecast(queries_of(corpus), str(id))

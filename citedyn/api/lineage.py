@@ -1,11 +1,12 @@
 """Following ref-sources: what a paper builds on, and what it inspired."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
-import pandas as pd
-
 from citedyn.api.access import CorpusOrName, queries_of
-from citedyn.arguments import as_names
+from citedyn.arguments import as_names, most_rows
+from citedyn.deferred import pd
 from citedyn.platform.analysis.queries.lists import source_links
 
 
@@ -34,5 +35,5 @@ def sources(
     """
     goal = None if to is None else str(to)
     return source_links(
-        queries_of(corpus), str(id), depth, inspired, limit, goal, as_names(origins)
+        queries_of(corpus), str(id), depth, inspired, most_rows(limit), goal, as_names(origins)
     )

@@ -1,18 +1,16 @@
 """Citation patterns, and the measures of bibliometrics. All only read."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 
-import pandas as pd
-
 from citedyn.api.access import CorpusOrName, corpus_of, listed_in, queries_of
-from citedyn.arguments import Names, as_names
+from citedyn.arguments import Names, as_names, most_rows
+from citedyn.deferred import pd
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.outside_works import rank_outside_works
 from citedyn.platform.analysis.queries.base import Period
 from citedyn.platform.analysis.queries.naming import resolve
 from citedyn.platform.conditions import Where
-from citedyn.platform.selection import Selection
-from citedyn.platform.stats.yearly import YearlyCitations
 
 
 def pattern(
@@ -29,6 +27,8 @@ def pattern(
         exclude: Ids to leave out, with the citations that they make and receive.
     """
     from citedyn.platform.analysis.patterns import PATTERNS, Patterns
+    from citedyn.platform.selection import Selection
+    from citedyn.platform.stats.yearly import YearlyCitations
 
     if name not in PATTERNS:
         raise CitedynError(f"There is no pattern {name!r}. Choose from: {', '.join(PATTERNS)}.")
@@ -49,7 +49,7 @@ def beauties(
     """
     queries, exclude = queries_of(corpus, where), as_names(exclude)
     queries.check_ids(exclude)
-    return queries.beauties(exclude, limit)
+    return queries.beauties(exclude, most_rows(limit))
 
 
 def cocited(
@@ -94,6 +94,8 @@ def outside(
 
     One has a beauty only if it appeared within the years that the corpus covers.
     """
+    from citedyn.platform.analysis.outside_works import rank_outside_works
+
     return rank_outside_works(corpus_of(corpus), by, Period(since, until), limit)
 
 
@@ -102,6 +104,7 @@ def main_path(corpus: CorpusOrName, *, exclude: Names = None) -> pd.DataFrame:
 
     Each work cites the one before it; `weight` is the share of all paths that use that citation.
     """
+    from citedyn.platform.selection import Selection
     from citedyn.platform.stats.main_path import find_main_path
 
     selection = Selection.of(corpus_of(corpus), exclude).with_citations()
@@ -121,7 +124,7 @@ def _related(
     exclude = [resolve(queries, other, outside=True) for other in exclude]
     if id is not None:
         own = resolve(queries, str(id), outside=relation == "cocited")
-        return queries.related(relation, own, exclude, limit)
+        return queries.related(relation, own, exclude, most_rows(limit))
 
     from citedyn.platform.stats.pairs import corpus_pairs
 

@@ -1,17 +1,27 @@
 """Looking things up. For a stored corpus, each function runs a query in citedyn/cypher."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import pandas as pd
-
 from citedyn.api.access import CorpusOrName, queries_of
-from citedyn.arguments import Names, as_names
+from citedyn.arguments import Names, as_names, most_rows
+from citedyn.deferred import pd
+from citedyn.platform.analysis import saved_forecasts
 from citedyn.platform.analysis.queries import lists
 from citedyn.platform.analysis.queries.base import Period
 from citedyn.platform.analysis.queries.naming import resolve, show_work
 from citedyn.platform.analysis.queries.search import search_works
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.conditions import Where
+
+
+def corpora() -> pd.DataFrame:
+    """A row for each stored corpus, with whether its statistics and which fits are up to date."""
+    from citedyn.platform.graph.listing import corpus_table
+    from citedyn.platform.graph.store import connect
+
+    return corpus_table(connect())
 
 
 def show(corpus: CorpusOrName, id: str) -> pd.DataFrame:
@@ -28,6 +38,14 @@ def history(corpus: CorpusOrName, id: str) -> pd.DataFrame:
     return lists.history(queries, resolve(queries, str(id)))
 
 
+def saved_forecast(corpus: CorpusOrName, id: str) -> pd.DataFrame | None:
+    """One publication's rows of the saved default forecast; nothing is computed.
+
+    None if no forecast is up to date, or if the publication is undated or later than its cutoff.
+    """
+    return saved_forecasts.saved_forecast(queries_of(corpus), str(id))
+
+
 def search(
     corpus: CorpusOrName, text: str, *, where: Where = None, limit: int = 20
 ) -> pd.DataFrame:
@@ -36,7 +54,7 @@ def search(
     A year may be one of the words. `match` is `exact`, or `loose` for the rows that follow: starts
     of words, plurals, abbreviations, initials, misspellings and, failing all, most of the words.
     """
-    return search_works(queries_of(corpus, where), text, limit)
+    return search_works(queries_of(corpus, where), text, most_rows(limit))
 
 
 def neighbours(
@@ -57,7 +75,8 @@ def neighbours(
     those at the last hop reached that did not fit in `limit`.
     """
     queries, period = queries_of(corpus, where), Period(since, until)
-    return lists.neighbourhood(queries, resolve(queries, str(id)), hops, direction, period, limit)
+    own = resolve(queries, str(id))
+    return lists.neighbourhood(queries, own, hops, direction, period, most_rows(limit))
 
 
 def similar(corpus: CorpusOrName, id: str, *, where: Where = None, limit: int = 10) -> pd.DataFrame:
@@ -67,7 +86,7 @@ def similar(corpus: CorpusOrName, id: str, *, where: Where = None, limit: int = 
     """
     queries = queries_of(corpus, where)
     return lists.with_fit_note(
-        queries.similar(resolve(queries, str(id)), limit), queries, EMBEDDING
+        queries.similar(resolve(queries, str(id)), most_rows(limit)), queries, EMBEDDING
     )
 
 
@@ -89,14 +108,18 @@ def top(
     Without `self_citations`, the property is computed anew without them.
     """
     queries = queries_of(corpus, where, self_citations)
-    return lists.ranking(queries, by, Period(since, until), as_names(exclude), limit)
+    return lists.ranking(queries, by, Period(since, until), as_names(exclude), most_rows(limit))
 
 
 def query(
     cypher: str, parameters: dict[str, Any] | None = None, *, write: bool = False
 ) -> pd.DataFrame:
     """Run any Cypher. Unless `write` is set, the server refuses to change anything."""
-    from citedyn.platform.graph.edits import read_query, write_query
+    from citedyn.platform.graph.read_query import read_query
     from citedyn.platform.graph.store import connect
 
-    return (write_query if write else read_query)(connect(), cypher, parameters or {})
+    if not write:
+        return read_query(connect(), cypher, parameters or {})
+    from citedyn.platform.graph.edits import write_query
+
+    return write_query(connect(), cypher, parameters or {})

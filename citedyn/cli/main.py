@@ -1,78 +1,104 @@
 """The `citedyn` command."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 import traceback
 import warnings
-from typing import Any
+from functools import cache
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
 
-from citedyn.cli.commands import (
-    analysing,
-    backtesting,
-    browsing,
-    corpora,
-    database,
-    demonstration,
-    exporting,
-    fitting,
-    forecasting,
-    groups,
-    impact,
-    lineage,
-    loading,
-    patterns,
-    queries,
-    reporting,
-    simulation,
-    statistics,
-    suggesting,
-    topics,
-    tracing,
-)
+from citedyn.deferred import import_without
 from citedyn.errors import CitedynError, CitedynWarning, name_flags
+from citedyn.platform.frames import only_print_answers
 from citedyn.progress import notify
 from citedyn.scratch import clear_abandoned
 
 _INTERRUPTED = 130  # the status that typer gives Ctrl-C
 
-app = typer.Typer(
-    help="Citation dynamics on Neo4j. Start with `citedyn analyse FILES` or `citedyn demo`.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="markdown",
+# The modules of `commands`, in the order of the help.
+_FAMILIES = (
+    *(
+        "analysing",
+        "demonstration",
+        "loading",
+        "corpora",
+        "exporting",
+    ),
+    *(
+        "database",
+        "statistics",
+        "topics",
+        "fitting",
+        "patterns",
+    ),
+    *(
+        "simulation",
+        "reporting",
+        "forecasting",
+        "backtesting",
+        "suggesting",
+    ),
+    *(
+        "impact",
+        "queries",
+        "groups",
+        "browsing",
+        "tracing",
+    ),
+    *("lineage",),
 )
-for _family in (
-    analysing,
-    demonstration,
-    loading,
-    corpora,
-    exporting,
-    database,
-    statistics,
-    topics,
-    fitting,
-    patterns,
-    simulation,
-    reporting,
-    forecasting,
-    backtesting,
-    suggesting,
-    impact,
-    queries,
-    groups,
-    browsing,
-    tracing,
-    lineage,
-):
-    app.add_typer(_family.app)
+# The commands that only print a few rows, with their modules. They start without the rest.
+_LOOKUPS = {"corpora": "corpora", "sources": "lineage"}
+_LOOKUPS |= dict.fromkeys(("show", "search", "neighbours", "similar", "top", "query"), "queries")
+_LOOKUPS |= dict.fromkeys(("beauties", "cocited", "coupled"), "patterns")
+# Python looks for garbage after 700 new objects, which costs a fifth of the time of importing.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
-@app.callback()
-def _print_caveats(context: typer.Context) -> None:
+@cache
+def command_line(*families: str) -> typer.Typer:
+    """With the commands of these modules, or of all."""
+    app = typer.Typer(
+        help="Citation dynamics on Neo4j. Start with `citedyn analyse FILES` or `citedyn demo`.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        callback=_print_caveats,
+    )
+    for family in families or _FAMILIES:
+        app.add_typer(import_module(f"citedyn.cli.commands.{family}").app)
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    """`app` has every command, and is made on use."""
+    if name != "app":
+        raise AttributeError(name)
+    return command_line()
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"citedyn {version('citedyn')}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool,
+    typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True),
+]
+
+
+def _print_caveats(context: typer.Context, version: Version = False) -> None:
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
         if issubclass(category, CitedynWarning):
             notify(str(message))
@@ -88,9 +114,10 @@ def run() -> None:
     name_flags(on_command_line=True)
     # By default torch's idle threads spin, which beside a busy Neo4j slows a fit severalfold.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         clear_abandoned()
-        app(prog_name="citedyn")
+        _for_arguments(sys.argv[1:])(prog_name="citedyn")
     except CitedynError as error:
         _fail(str(error))
     except MemoryError:
@@ -109,6 +136,17 @@ def run() -> None:
         if stop.code == _INTERRUPTED:
             notify("Interrupted. Nothing that had finished is lost: run the same command again.")
         raise
+
+
+def _for_arguments(arguments: list[str]) -> typer.Typer:
+    family = _LOOKUPS.get(arguments[0]) if arguments else None
+    if not family:
+        return command_line()
+    if not {"--help", "--write", "--where"} & {word.partition("=")[0] for word in arguments}:
+        only_print_answers()
+        import_without("neo4j", "pandas", "pyarrow")
+    atexit.register(gc.freeze)  # so that Python does not go through every object as it ends
+    return command_line(family)
 
 
 def _fail(message: str) -> None:

@@ -7,9 +7,12 @@ import math
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from types import NoneType
 from typing import TYPE_CHECKING, Any
 
 from citedyn.files import write_table
+from citedyn.platform.frames import to_frame
+from citedyn.platform.printed_rows import PrintedRows
 from citedyn.progress import notify
 from citedyn.terminal import as_one_line, escaped
 
@@ -26,7 +29,7 @@ def emit(
 ) -> None:
     """Give a table to the user in the form that the output flags ask for."""
     if out is not None:
-        write_table(frame, out)
+        write_table(_as_frame(frame), out)
         notify(f"Wrote {len(frame):,} rows to {out}")
     if as_json:
         print_json(frame)
@@ -65,12 +68,14 @@ def print_table(frame: pd.DataFrame, title: str | None = None) -> None:
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
-    for name, dtype in frame.dtypes.items():
-        numeric, heading = dtype.kind in "iuf", _cell(name)
+    rows = plain(frame.head(_MOST_TABLE_ROWS))
+    for name in map(str, frame.columns):
+        kinds = {type(row[name]) for row in rows} - {NoneType}
+        numeric, heading = bool(kinds) and kinds <= {int, float}, _cell(name)
         if numeric and sys.stdout.isatty():
             heading.plain = heading.plain.replace("_", "\n")  # leaves the width to titles
         table.add_column(heading, justify="right" if numeric else "left", overflow="fold")
-    for row in plain(frame.head(_MOST_TABLE_ROWS)):
+    for row in rows:
         table.add_row(*(_cell(value, name) for name, value in row.items()))
     _print(table, title)
     if frame.empty:
@@ -89,9 +94,17 @@ def plain(value: Any) -> Any:
         return {str(name): plain(item) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
+    if isinstance(value, PrintedRows):
+        return plain(value.records())
     if hasattr(value, "columns"):
         return plain(value.astype(object).where(value.notna(), None).to_dict("records"))
     return plain(value.tolist()) if hasattr(value, "tolist") else value
+
+
+def _as_frame(table: pd.DataFrame | PrintedRows) -> pd.DataFrame:
+    if isinstance(table, PrintedRows):
+        return to_frame(table.columns, [[*row.values()] for row in table.records()])
+    return table
 
 
 def _print(table: Any, title: str | None) -> None:

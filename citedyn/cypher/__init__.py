@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+_ALL = re.compile(r"MATCH \(p:(\w+)\)")
 _MEMBER = re.compile(r":((?:Publication|OutsideWork|\|)+) \{corpus: \$corpus(?:\}|(, ))")
 
 
@@ -23,6 +24,11 @@ def outside_label(label: str) -> str:
 def group_label(label: str, kind: str) -> str:
     """Of a corpus's groups of a kind such as Author, given that of its publications."""
     return label.replace("Corpus_", f"{kind}_")
+
+
+def among(query: str) -> str:
+    """A bound query that starts from all publications, made to start from the ids `$among`."""
+    return _ALL.sub(r"UNWIND $among AS id MATCH (p:\1 {id: id})", query, count=1)
 
 
 @cache

@@ -6,13 +6,15 @@ where other readers do not look:
     row groups | CRC-32 of each group | CRC-32 of the footer | footer | its length | PAR1
 """
 
+from __future__ import annotations
+
 import os
 import struct
 import zlib
 from pathlib import Path
 from typing import BinaryIO
 
-from pyarrow import parquet
+from citedyn.deferred import parquet
 
 _WORD = struct.Struct("<I")
 _ENDING_BYTES = 8  # the footer's length, and PAR1

@@ -1,21 +1,20 @@
 """`--where`: narrowing a list by the value of any column or published property."""
 
+from __future__ import annotations
+
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
+from citedyn.deferred import np, pa, pc
 from citedyn.errors import CitedynError
 
 # "venue=Nature", ["year>=2000", "open=true"], or {"venue": ["Nature", "Science"]}.
 Where = str | Iterable[str] | Mapping[str, Any] | None
 
-_ORDERINGS = {"<": pc.less, "<=": pc.less_equal, ">": pc.greater, ">=": pc.greater_equal}
+_ORDERINGS = {"<": "less", "<=": "less_equal", ">": "greater", ">=": "greater_equal"}
 _FORM = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==?|<|>)\s*(.*?)\s*", re.DOTALL)
 _ZONE = re.compile(r":\d\d(\.\d+)?(Z|[-+]\d\d(:?\d\d)?)$")
 
@@ -77,7 +76,7 @@ def column_meets(column: pa.Array, condition: Condition) -> np.ndarray:
         ]
         return np.bincount(owners, minlength=len(column)) > 0
     column, value = _comparable(column, condition)
-    compare = _ORDERINGS.get(condition.operator, pc.equal)
+    compare = getattr(pc, _ORDERINGS.get(condition.operator, "equal"))
     return np.asarray(compare(column, value).fill_null(False))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,21 +13,21 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.errors import NotFoundError
+from citedyn.errors import unknown_id
+from citedyn.platform.columns import NAMING
 from citedyn.platform.coverage import NOTHING_STATED, Coverage, Stated
 from citedyn.platform.frames import to_pandas
 from citedyn.platform.metadata import UNDATED, Metadata
 from citedyn.platform.outside import NO_OUTSIDE, Outside
-from citedyn.platform.provenance import digest
+from citedyn.platform.provenance import digest, with_digests
 from citedyn.platform.results import Results
-from citedyn.platform.texts import column_digests, text_fingerprint, with_digests
+from citedyn.platform.texts import column_digests, text_fingerprint
 
 if TYPE_CHECKING:
     import networkx as nx
 
 Found = TypeVar("Found")
 
-NAMING = ("id", "title", "year")
 _ROWS_SHOWN, _MOST_COLUMNS = 5, 20  # as pandas shows a frame's head
 
 
@@ -267,10 +266,3 @@ def positions_of(ids: Iterable[str], among: pa.Array) -> np.ndarray:
     positions = np.full(len(wanted), -1)
     positions[places.drop_null().to_numpy()] = np.flatnonzero(places.is_valid())
     return positions[pc.index_in(wanted, wanted).to_numpy()]  # an id may be asked for twice
-
-
-def unknown_id(corpus: str | None, id_: str) -> NotFoundError:
-    search = f"citedyn search {shlex.quote(corpus)} TEXT" if corpus else "citedyn.search"
-    return NotFoundError(
-        f"{corpus or 'The corpus'} has no publication with the id {id_!r}. Find ids with: {search}"
-    )

@@ -1,12 +1,13 @@
 """Which years a corpus covers. This is decided once, and every statistic and model follows it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import erfc, exp, log, pi, sqrt
 from typing import NamedTuple
 
-import numpy as np
-
+from citedyn.deferred import np
 from citedyn.errors import CitedynError
 
 # A year with less than this share of the usual output is a trickle, and not a year of the corpus.
@@ -39,7 +40,7 @@ class Stated(NamedTuple):
     covered_from: int | None = None
     complete_through: int | None = None
 
-    def over(self, earlier: "Stated") -> "Stated":
+    def over(self, earlier: Stated) -> Stated:
         """These statements, and the earlier ones that they leave standing."""
         return earlier._replace(**{k: v for k, v in self._asdict().items() if v is not None})
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -30,3 +30,9 @@ def digest(*parts: str | bytes | memoryview) -> str:
     for part in parts:
         hashed.update(part.encode() if isinstance(part, str) else part)
     return hashed.hexdigest()[:16]
+
+
+def with_digests(fingerprint: str, thesaurus: Mapping[str, str], digests: Sequence[str]) -> str:
+    """A corpus's fingerprint with those of some columns, whose names the thesaurus corrects."""
+    corrections = json.dumps(sorted(thesaurus.items()))
+    return digest(fingerprint, corrections, *digests) if digests else fingerprint

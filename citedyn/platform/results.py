@@ -1,18 +1,21 @@
 """What has been computed from a corpus. A stored corpus keeps the same things in its store."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-
-from citedyn.archives import Archive
-from citedyn.platform.held_tables import HeldTable
+from citedyn.deferred import pa
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.saved import rows_of
+
+if TYPE_CHECKING:
+    from citedyn.archives import Archive
+    from citedyn.platform.held_tables import HeldTable
 
 COMPLETE, WRITING, OUTDATED = "complete", "writing", "outdated"
 _PAGE = 50_000  # rows that are read from a saved table to find one id
@@ -108,6 +111,8 @@ class Results:
     def keep_table(
         self, name: str, provenance: Provenance, schema: pa.Schema, pages: Iterable[pa.Table]
     ) -> None:
+        from citedyn.platform.held_tables import HeldTable
+
         self._tables[name] = provenance, HeldTable(chain([schema.empty_table()], pages))
 
     def keep_whole_table(self, name: str, provenance: Provenance, table: pa.Table) -> None:
@@ -118,14 +123,14 @@ class Results:
     def table_names(self) -> list[str]:
         return list(self._tables)
 
-    def copy(self) -> "Results":
+    def copy(self) -> Results:
         """In memory. What is then published to either does not reach the other."""
         copied = Results(self.published.values())
         copied.values = dict(self.values)
         copied.copy_saved(self)
         return copied
 
-    def copy_saved(self, other: "Results") -> None:
+    def copy_saved(self, other: Results) -> None:
         """Take another's saved tables, and the models of its fits."""
         for name in other.table_names:
             if provenance := other.table_provenance(name):

@@ -3,18 +3,17 @@
 A forecast is a Parquet file in order of id, so a reader skips every row group but one.
 """
 
+from __future__ import annotations
+
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyarrow import parquet
-
-from citedyn.archives import DamagedFileError
-from citedyn.errors import CitedynError
+from citedyn.deferred import pa, parquet, pc
+from citedyn.errors import CitedynError, DamagedFileError
 from citedyn.files import atomic
 from citedyn.platform.checksums import add_checksums, is_footer_intact, is_group_intact
 from citedyn.progress import notify
@@ -58,7 +57,7 @@ def read_pages(path: Path, ids: list[str] | None = None) -> Iterator[pa.Table]:
     """An empty page once the file is open, and then the row groups that may hold the ids."""
     try:
         with _opened(path) as (file, reader, header):
-            yield reader.schema_arrow.remove_metadata().empty_table()
+            yield pa.Table.from_batches([], reader.schema_arrow.remove_metadata())
             has_checksums = header["format"] != _FORMAT_WITHOUT_CHECKSUMS
             for at in range(reader.num_row_groups):
                 if ids is None or _may_hold(reader.metadata.row_group(at), ids):
@@ -73,9 +72,12 @@ def read_pages(path: Path, ids: list[str] | None = None) -> Iterator[pa.Table]:
 
 
 def rows_of(table: pa.Table, ids: list[str] | None) -> pa.Table:
-    """All rows, or those of some ids in that order."""
+    """All rows, or those of some ids in that order. The table is in order of id."""
     if ids is None:
         return table
+    if len(ids) == 1:  # Arrow's functions would import pandas
+        ends = (end(table["id"], ids[0], key=str) for end in (bisect_left, bisect_right))
+        return table[slice(*ends)]
     places = pc.index_in(table["id"], pa.array(ids, pa.string()))
     return table.take(pc.sort_indices(places)[: len(places) - places.null_count])
 

@@ -8,22 +8,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from citedyn.platform.columns import STANDARD_COLUMNS
+
 SYSTEM_LABELS = {"science": "Paper", "law": "Case", "patents": "Patent"}
 
 # `ordinal` counts from 0 in the order of (year with the undated last, id), as the rows do.
 # `date` is ISO text, as precise as the source: 1966, 1966-06 or 1966-06-13.
 # The user's own columns follow these, in types that Neo4j can hold.
 PUBLICATIONS = pa.schema(
-    [
-        ("ordinal", pa.int64()),
-        ("id", pa.string()),
-        ("year", pa.int32()),
-        ("date", pa.string()),
-        ("title", pa.string()),
-        ("venue", pa.string()),
-        ("field", pa.string()),
-        ("authors", pa.list_(pa.string())),
-    ]
+    {"ordinal": pa.int64()}
+    | dict.fromkeys(STANDARD_COLUMNS, pa.string())
+    | {"year": pa.int32(), "authors": pa.list_(pa.string())}
 )
 # Both ends are ordinals. There are no repeats or self-citations; rows are in any order.
 CITATIONS = pa.schema([("citing", pa.int64()), ("cited", pa.int64())])

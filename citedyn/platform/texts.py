@@ -1,8 +1,7 @@
 """Any column as lists of text, which is how groups read it, and the fingerprint of that."""
 
 import hashlib
-import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -43,12 +42,6 @@ def column_digests(pages: Iterable[pa.Table]) -> dict[str, str]:
             for stream, part in zip(streams[name], parts, strict=True):
                 stream.update(part)
     return {name: digest(*(one.digest() for one in parts)) for name, parts in streams.items()}
-
-
-def with_digests(fingerprint: str, thesaurus: Mapping[str, str], digests: Sequence[str]) -> str:
-    """A corpus's fingerprint with those of some columns, whose names the thesaurus corrects."""
-    corrections = json.dumps(sorted(thesaurus.items()))
-    return digest(fingerprint, corrections, *digests) if digests else fingerprint
 
 
 def _bytes_of(texts: pa.Array) -> tuple[memoryview, memoryview]:

@@ -8,7 +8,7 @@ from neo4j.exceptions import Neo4jError
 import citedyn
 from citedyn import CitedynError
 from citedyn.platform.analysis.schema import DEGREES, DERIVED
-from citedyn.platform.graph import catalog, freshness, queries
+from citedyn.platform.graph import catalog, freshness, gds
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.views.explorer.app import create_app
 from tests.graph.faults import after_query
@@ -167,13 +167,13 @@ def test_stating_other_years_outdates_everything_until_it_is_undone(corpus):
 
 @pytest.mark.parametrize("edit", [EDITS["moved edge"], ONE + "DETACH DELETE p"])
 def test_an_edit_while_statistics_are_computed_stops_them(spare, edit, monkeypatch):
-    find = queries.gds_structure
+    find = gds.gds_structure
 
     def find_after_edit(*arguments):
         by_driver(edit, spare)
         return find(*arguments)
 
-    monkeypatch.setattr(queries, "gds_structure", find_after_edit)
+    monkeypatch.setattr(gds, "gds_structure", find_after_edit)
     with pytest.raises(CitedynError, match="changed in the store"):
         citedyn.stats(spare)
     assert shown(spare) == set()

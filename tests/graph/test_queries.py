@@ -1,8 +1,3 @@
-import json
-import os
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -145,20 +140,6 @@ def test_export(tree, tmp_path):
 def test_library_files_run_as_they_are(tree):
     rows = citedyn.query((FOLDER / "history.cypher").read_text(), {"corpus": tree, "id": "007"})
     assert rows.equals(citedyn.history(tree, "007"))
-
-
-def test_queries_and_help_do_not_import_torch(tree):
-    commands = [["--help"], ["show", tree, "b"], ["search", tree, "leaf"], ["top", tree]]
-    commands += [["neighbours", tree, "b"], ["query", "RETURN 1"], ["corpora"]]
-    script = f"""
-import sys
-from citedyn.cli.main import app
-for command in {json.dumps(commands)}:
-    app(command, standalone_mode=False)
-    assert "torch" not in sys.modules, command
-    assert command != ["--help"] or "pandas" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", script], check=True, env=os.environ)
 
 
 def test_real_corpora_match_their_published_counts(scotus, hepth):

@@ -39,7 +39,7 @@ def test_an_unforeseen_error(monkeypatch, capsys):
     def fail(**_):
         raise ValueError(HOSTILE)
 
-    monkeypatch.setattr(main, "app", fail)
+    monkeypatch.setattr(main, "command_line", lambda: fail)
     with pytest.raises(SystemExit, match="1"):
         main.run()
     said = capsys.readouterr().err

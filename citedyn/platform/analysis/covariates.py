@@ -8,16 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.platform.analysis.cutoffs import respelt_until
+from citedyn.platform.analysis.schema import FORECAST_TEXTS
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.forecast.covariates import AUTHOR, OUTSIDE, VENUE, WORD, Covariates, incidence
 from citedyn.platform.groups.base import encoded
-from citedyn.platform.groups.kinds import KINDS, find_groups
+from citedyn.platform.groups.kinds import find_groups
 from citedyn.platform.groups.phrases import stem_of
 from citedyn.platform.network import distinct, pair, unpair
 from citedyn.platform.selection import Selection
-
-_TEXTS = ("title", "keywords")
-COLUMNS = (*KINDS[AUTHOR].columns, *KINDS[VENUE].columns, *_TEXTS, "date")
 
 # Of a larger team, the first authors and the last count. Its cost then does not grow with it.
 _MOST_AUTHORS = 10
@@ -61,7 +59,7 @@ def _outside(corpus: Corpus) -> _Pairs:
 def _words(corpus: Corpus) -> _Pairs:
     """The stems of titles and keywords. A page at a time, since split text takes much room."""
     numbers, pairs, start = {"": -1}, [], 0
-    for page in corpus.metadata.texts(_TEXTS, np.arange(len(corpus))):
+    for page in corpus.metadata.texts(FORECAST_TEXTS, np.arange(len(corpus))):
         texts = [column.combine_chunks() for column in page.columns]
         owners = np.concatenate([pc.list_parent_indices(cells).to_numpy() for cells in texts])
         whole = pa.concat_arrays([cells.flatten() for cells in texts])

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from citedyn.archives import DamagedFileError
 from citedyn.arguments import Names
+from citedyn.errors import DamagedFileError
 from citedyn.memory import release_freed
+from citedyn.platform.analysis.fit_notes import describe_fit, fit_details
 from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, VERSIONS, missing_step
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.models import new_model
@@ -123,14 +124,9 @@ def exactly_fitted(selection: Selection, learner: Model, *, is_users: bool = Fal
         learner.seconds = saved.seconds
     else:
         _train(learner, selection)
-    details = _details(learner.settings, selection.excluded, selection.network.last_year)
+    details = fit_details(learner.settings, selection.excluded, selection.network.last_year)
     whose = f"your {learner.name} fit" if is_users else f"a {learner.name} fit made for the purpose"
     return Fitted(learner, selection, f"{whose} ({details})")
-
-
-def describe_fit(fit: Result) -> str:
-    details = _details(fit.provenance.settings, fit.excluded, fit.cutoff)
-    return f"your {fit.method} fit of {fit.made_at[:16].replace('T', ' ')} UTC ({details})"
 
 
 def knowledge_space(corpus: Corpus, exclude: Iterable[str] = ()) -> KnowledgeSpace:
@@ -151,13 +147,6 @@ def knowledge_space(corpus: Corpus, exclude: Iterable[str] = ()) -> KnowledgeSpa
         rows = np.searchsorted(whole.positions, selection.positions)
         vectors, placed = vectors[rows], placed[rows]
     return KnowledgeSpace(selection, vectors, placed, f"From {describe_fit(fit)}.")
-
-
-def _details(settings: Any, excluded: Iterable[str], until: int | None) -> str:
-    parts = [f"{name}={value}" for name, value in settings.items() if value is not None]
-    parts += [f"up to {until}"] * (until is not None)
-    parts += [f"without {', '.join(excluded)}"] * bool(excluded)
-    return ", ".join(parts)
 
 
 def _typed(name: str, column: Any) -> Any:

@@ -1,19 +1,21 @@
 """The saved default forecast of a corpus, and its record. Reading them needs no forecaster."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-
-from citedyn.platform.analysis.covariates import COLUMNS
+from citedyn.deferred import import_without, np, pa, pd
 from citedyn.platform.analysis.queries.base import Queries
-from citedyn.platform.corpus import Corpus
+from citedyn.platform.analysis.schema import FORECAST_COLUMNS
 from citedyn.platform.forecast.track_record import Record, with_notes
+from citedyn.platform.frames import arrow_answer, is_printing
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import Results
+
+if TYPE_CHECKING:
+    from citedyn.platform.corpus import Corpus
 
 SAVED_FORECAST, _SAVED_RECORD = "forecast", "forecast-record"
 _FORECAST_VERSION = 1
@@ -81,19 +83,22 @@ def forecast_provenance(
 ) -> Provenance:
     """A forecast that was made without `covariates` is shown, but no request reuses it."""
     settings = {"years": years, "seed": seed, "covariates": covariates}
-    return Provenance(corpus.column_fingerprint(*COLUMNS), settings, _FORECAST_VERSION)
+    return Provenance(corpus.column_fingerprint(*FORECAST_COLUMNS), settings, _FORECAST_VERSION)
 
 
 def current_forecast(queries: Queries) -> Provenance | None:
     """That of the saved forecast, if there is one and it is up to date."""
     saved = queries.results.table_provenance(SAVED_FORECAST)
-    is_current = saved and saved.holds(queries.fingerprint(*COLUMNS), _FORECAST_VERSION)
+    is_current = saved and saved.holds(queries.fingerprint(*FORECAST_COLUMNS), _FORECAST_VERSION)
     return saved if is_current else None
 
 
 def saved_forecast(queries: Queries, id_: str) -> pd.DataFrame | None:
+    if is_printing() and SAVED_FORECAST in queries.results.table_names:
+        queries.fingerprint(*FORECAST_COLUMNS)  # first, since a pull would need Arrow with NumPy
+        import_without("pyarrow.parquet")
     if not (saved := current_forecast(queries)):
         return None
     rows = queries.results.table(SAVED_FORECAST, [id_])
     record = SavedForecast(queries.results, saved).record()
-    return with_notes(rows.to_pandas(), [], record) if len(rows) else None
+    return with_notes(arrow_answer(rows), [], record) if len(rows) else None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from citedyn.errors import MissingStepError
+from citedyn.platform.columns import STANDARD_COLUMNS
 from citedyn.platform.groups.kinds import KINDS, NODES, VERSION
 from citedyn.platform.models import MODELS
 from citedyn.platform.properties import Property
@@ -25,11 +26,15 @@ COLUMNS |= {
     method: [*(KINDS[kind].columns if kind in KINDS else ()), "field"]
     for kind, method in NODE_METHODS.items()
 }
+# Those that the default forecast rests on.
+FORECAST_TEXTS = ("title", "keywords")
+FORECAST_COLUMNS = (*KINDS["author"].columns, *KINDS["venue"].columns, *FORECAST_TEXTS, "date")
 PROPERTIES = {name: method.properties for name, method in MEASURES.items()}
 PROPERTIES |= {name: method.properties for name, method in MODELS.items()}
 
 DERIVED: dict[str, Property] = {p.name: p for declared in PROPERTIES.values() for p in declared}
 METHOD_OF = {p.name: method for method, declared in PROPERTIES.items() for p in declared}
+OUR_PROPERTIES = (*STANDARD_COLUMNS, "corpus", "ordinal", *DERIVED)
 RANKED = tuple(name for name, declared in DERIVED.items() if declared.ranked)
 
 

@@ -1,11 +1,12 @@
 """A forecaster's track record on a corpus: how it did at earlier cutoffs, in one line."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import NamedTuple, Self
 
-import numpy as np
-import pandas as pd
+from citedyn.deferred import np, pd
 
 TOP = 30  # prospects, about what a reader looks at
 
@@ -18,7 +19,7 @@ class Trial(NamedTuple):
     error: np.ndarray
     naive_error: np.ndarray
     covered: np.ndarray
-    top_covered: np.ndarray = np.empty(0)
+    top_covered: np.ndarray | tuple[()] = ()
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from citedyn.platform.graph.ingest import (
 from citedyn.platform.graph.locks import confirm_lock
 from citedyn.platform.graph.outside_works import update_outside
 from citedyn.platform.graph.queries import CypherQueries, held
-from citedyn.platform.graph.stored_metadata import loaded_columns, unresolved_file
+from citedyn.platform.graph.stored_metadata import unresolved_file
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
 from citedyn.platform.graph.transfer import MOST_READ_AT_ONCE, names_groups
 from citedyn.platform.metadata import STANDARD, UNDATED
@@ -81,7 +81,7 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
         years[position] = change.get("year", years[position])
     decide_coverage(years[years != UNDATED], stated)  # refuses years that it would lack
 
-    loaded, known = dict(loaded_columns(stored)), queries.pulled.keys.nodes
+    loaded, known = dict(stored.loaded_columns), queries.pulled.keys.nodes
     corrections = [{"node": int(known[at]), "values": change} for at, change in changes.items()]
     facts = {
         **stated._asdict(),

@@ -6,6 +6,8 @@ Only a ready corpus is shown. Each step is recorded before it starts and can be 
 next command undoes a killed load, and finishes a killed swap or drop.
 """
 
+from __future__ import annotations
+
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,7 +18,6 @@ from citedyn.platform.graph.locks import is_locked, lock
 from citedyn.platform.graph.store import Store, connect
 from citedyn.platform.graph.stored import StoredCorpus, all_corpora
 from citedyn.platform.groups.kinds import NODES
-from citedyn.platform.staged import SYSTEM_LABELS
 from citedyn.progress import notify, progress
 
 
@@ -105,6 +106,8 @@ def _parts(corpus: StoredCorpus) -> list[StoredCorpus]:
 
 
 def _publish(corpus: StoredCorpus) -> None:
+    from citedyn.platform.staged import SYSTEM_LABELS
+
     with progress(f"Indexing {corpus.name}"):
         if not corpus.record.get("imported"):
             corpus.run("store/reveal", kind=SYSTEM_LABELS[corpus.record["system"]])

@@ -1,7 +1,6 @@
 """Changes to stored corpora that can put results out of date: Cypher, years and names."""
 
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,42 +10,22 @@ import pandas as pd
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.measuring import publish_measures
 from citedyn.platform.analysis.saved_forecasts import SAVED_FORECAST, current_forecast
-from citedyn.platform.analysis.schema import DERIVED, NODE_METHODS
 from citedyn.platform.coverage import Stated, decide_coverage
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.free_query import run_free_query
 from citedyn.platform.graph.freshness import Pulled, refresh
 from citedyn.platform.graph.group_nodes import publish_group_nodes
+from citedyn.platform.graph.leaders import forget_leaders
 from citedyn.platform.graph.locks import lock
 from citedyn.platform.graph.queries import CypherQueries, held
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import StoredResults
-from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.metadata import UNDATED
-from citedyn.platform.results import COMPLETE, Result
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.measures import MEASURES
 from citedyn.platform.stats.measures.base import Measuring
 from citedyn.progress import caveat
-
-_ROWS_LOOKED_AT = 1000  # for whole nodes, which bring every property with them
-
-
-def read_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataFrame:
-    """The nodes keep a value that is out of date, so a query that reads one is told."""
-    corpora = list_corpora(store)  # a killed load is cleared up before it can be seen
-    rows = run_free_query(store, text, parameters, write=False)
-    words = {*re.findall(r"[.'\"]`?(\w+)", text), *map(str, parameters.values())}
-    named = words.union(*map(_keys, rows.head(_ROWS_LOOKED_AT).to_numpy().flat)) & {*DERIVED}
-    named |= {node.label for node in NODES.values()} & {*re.findall(r":\s*`?(\w+)", text)}
-    chosen = [c for c in corpora if c.name in (*parameters.values(), *re.split("['\"]", text))]
-    for stored in (chosen or corpora) if named else ():
-        results = CypherQueries(stored).results.published.values()
-        stale = named & {name for r in results if r.state != COMPLETE for name in _written_by(r)}
-        if stale:
-            caveat(f"In {stored.name}, these are out of date: {', '.join(sorted(stale))}.")
-    return rows
 
 
 def write_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataFrame:
@@ -55,6 +34,8 @@ def write_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataF
         corpora = list_corpora(store)
         marks = {corpus.label: corpus.mark for corpus in corpora}
         with_forecasts = {corpus.label for corpus in corpora if has_forecast(CypherQueries(corpus))}
+        for corpus in corpora:
+            forget_leaders(corpus, f"{text} {parameters}")
         try:
             rows = run_free_query(store, text, parameters, write=True)
         except CitedynError:
@@ -117,15 +98,3 @@ def _check_edited(store: Store, marks: dict[str, str], with_forecasts: set[str])
     for stored in list_corpora(store):
         if marks.get(stored.label, stored.mark) != stored.mark:
             recheck(stored, stored.record["finished"], stored.label in with_forecasts)
-
-
-def _written_by(result: Result) -> list[str]:
-    """Its properties, or the label of its nodes."""
-    labels = [NODES[kind].label for kind, method in NODE_METHODS.items() if method == result.method]
-    return [*result.properties, *labels]
-
-
-def _keys(value: Any) -> set[str]:
-    if isinstance(value, list):
-        return set().union(*map(_keys, value))
-    return set(value) if isinstance(value, dict) else set()

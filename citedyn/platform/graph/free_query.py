@@ -1,12 +1,14 @@
 """Running users' own Cypher."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import pandas as pd
 from neo4j.graph import Node, Path, Relationship
 
+from citedyn.deferred import pd
 from citedyn.errors import CitedynError
-from citedyn.platform.frames import to_frame
+from citedyn.platform.frames import answer
 from citedyn.platform.graph.outside_writes import refuse_outside_writes
 from citedyn.platform.graph.store import Store
 
@@ -36,7 +38,7 @@ def run_free_query(
                     "Return fewer properties, add a LIMIT, or use `citedyn export`."
                 )
         result.consume()
-    return to_frame(result.keys(), rows)
+    return answer(result.keys(), rows)
 
 
 def plain(value: Any) -> Any:

@@ -1,24 +1,20 @@
 """What a stored corpus holds now, whoever may have edited it.
 
-Finding out means reading its ids, years and citations. The answer is remembered in its folder
-beside the store's mark, and holds until any transaction is committed.
+Finding out means reading its ids, years and citations. `checks` remembers the answer.
 """
 
-import json
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
-from citedyn.files import atomic
 from citedyn.platform.building import coverage_of
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.coverage import NOTHING_STATED, Coverage
+from citedyn.platform.coverage import NOTHING_STATED
 from citedyn.platform.graph import upgrade
+from citedyn.platform.graph.checks import Check, recall, remember
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.outside_works import pull_outside
 from citedyn.platform.graph.pull import Keys, pull_edges, pull_keys
@@ -28,29 +24,7 @@ from citedyn.platform.graph.stored_results import StoredResults, decode_results,
 from citedyn.platform.graph.writeback import write_properties
 from citedyn.platform.network import distinct, pair, unpair
 
-_REMEMBERED = "checked.json"
 _MOST_ATTEMPTS = 4
-
-
-@dataclass(frozen=True)
-class Check:
-    """results: as the `Corpus` node lists them. columns: the digests that were asked for."""
-
-    mark: str
-    fingerprint: str
-    publications: int
-    citations: int
-    outside_works: int
-    coverage: Coverage
-    results: str
-    columns: dict[str, str] = field(default_factory=dict)
-
-    def facts(self) -> dict[str, Any]:
-        """As properties of the `Corpus` node."""
-        sizes = {
-            name: getattr(self, name) for name in ("publications", "citations", "outside_works")
-        }
-        return {**sizes, **self.coverage.facts(), "fingerprint": self.fingerprint}
 
 
 class Pulled(NamedTuple):
@@ -108,22 +82,6 @@ def confirm(stored: StoredCorpus, fingerprint: str) -> None:
     latest = stored.reread()
     if latest.mark != stored.mark and pull(latest).check.fingerprint != fingerprint:
         raise stored.changed()
-
-
-def recall(stored: StoredCorpus) -> Check | None:
-    """The last check, which still holds if its mark is the store's."""
-    try:
-        saved = json.loads((stored.folder / _REMEMBERED).read_text(encoding="utf-8"))
-        return Check(**saved | {"coverage": Coverage(**saved["coverage"])})
-    except (OSError, KeyError, TypeError, ValueError):
-        return None
-
-
-def remember(stored: StoredCorpus, check: Check) -> None:
-    with suppress(OSError):  # with a full or read-only home, the next command checks again
-        stored.folder.mkdir(parents=True, exist_ok=True)
-        with atomic(stored.folder / _REMEMBERED) as scratch:
-            scratch.write_text(json.dumps(asdict(check)), encoding="utf-8")
 
 
 def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:

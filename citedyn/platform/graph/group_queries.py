@@ -6,7 +6,6 @@ import pandas as pd
 from citedyn.platform.analysis.queries.base import GroupWorks
 from citedyn.platform.analysis.schema import NODE_METHODS
 from citedyn.platform.graph.stored import StoredCorpus
-from citedyn.platform.graph.stored_metadata import loaded_columns
 from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.results import Results
 from citedyn.platform.stats.indicators import BOUNDS, INDICATORS, MEANS
@@ -19,7 +18,7 @@ def measured_kinds(stored: StoredCorpus, results: Results) -> list[str]:
         kind
         for kind, nodes in current.items()
         if nodes and nodes.provenance.settings["measured"] and not nodes.excluded
-        if kind not in loaded_columns(stored)
+        if kind not in stored.loaded_columns
     ]
 
 

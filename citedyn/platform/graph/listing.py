@@ -1,8 +1,9 @@
 """What a store holds, as a table."""
 
-import pandas as pd
+from __future__ import annotations
 
-from citedyn.platform.frames import to_frame
+from citedyn.deferred import pd
+from citedyn.platform.frames import answer
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.graph.store import Store
@@ -22,4 +23,4 @@ def corpus_table(store: Store) -> pd.DataFrame:
         facts["stats"] = all(map(results.current, MEASURES))
         facts["fits"] = sorted({fit.method for fit in results.fits if results.current(fit.method)})
         rows.append([facts[name] for name in _COLUMNS])
-    return to_frame(_COLUMNS, rows)
+    return answer(_COLUMNS, rows)

@@ -1,11 +1,13 @@
 """The connection to Neo4j, managed or the user's own, and running queries over it."""
 
+from __future__ import annotations
+
 import atexit
 import logging
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -13,11 +15,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import neo4j
-import pandas as pd
 from neo4j.exceptions import DriverError, Neo4jError
 
 from citedyn import settings
 from citedyn.cypher import cypher
+from citedyn.deferred import lacks_numpy, pd
 from citedyn.errors import CitedynError
 from citedyn.platform.frames import to_frame
 from citedyn.platform.graph.failures import ENVIRONMENT, Naming, explain
@@ -108,7 +110,7 @@ class Store:
 
     def rows(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.session() as session:
-            return list(session.run(query, parameters))
+            return list(session.run(query, _sendable(parameters)))
 
     def marked_rows(self, query: str) -> tuple[list[neo4j.Record], str]:
         """The rows, and a mark of the database and its last committed transaction."""
@@ -116,10 +118,14 @@ class Store:
             rows = list(session.run(query))
             return rows, " ".join(sorted(session.last_bookmarks().raw_values))
 
-    def read(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+    def table(self, query: str, /, **parameters: Any) -> tuple[Sequence[str], list[neo4j.Record]]:
+        """The names of the columns, and the rows."""
         with self.session() as session:
-            result = session.run(query, parameters)
-            return to_frame(result.keys(), list(result))
+            result = session.run(query, _sendable(parameters))
+            return result.keys(), list(result)
+
+    def read(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        return to_frame(*self.table(query, **parameters))
 
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         """One transaction, retried after a deadlock."""
@@ -130,6 +136,13 @@ class Store:
         """For schema commands, and queries that commit by themselves (IN TRANSACTIONS)."""
         with self.session(write=True) as session:
             session.run(query, parameters).consume()
+
+
+def _sendable(parameters: dict[str, Any]) -> dict[str, Any]:
+    """A look-up that has to pull after all has a driver that knows no arrays."""
+    if not lacks_numpy("neo4j"):
+        return parameters
+    return {name: v.tolist() if hasattr(v, "tolist") else v for name, v in parameters.items()}
 
 
 _stores: dict[tuple[Any, ...], Store] = {}

@@ -1,5 +1,7 @@
 """A corpus in the store, and running the query library against it."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -7,12 +9,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-import pandas as pd
 from neo4j import Record, Transaction
 
-from citedyn.cypher import cypher, group_label, outside_label
+from citedyn.cypher import among, cypher, group_label, outside_label
+from citedyn.deferred import pd
 from citedyn.errors import CitedynError
 from citedyn.platform.coverage import Stated
+from citedyn.platform.frames import answer
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.store import Store
 
@@ -58,6 +61,11 @@ class StoredCorpus:
         return dict(json.loads(self.record.get("thesaurus", "{}")))
 
     @property
+    def loaded_columns(self) -> dict[str, str]:
+        """The user's columns as they were loaded, with their types."""
+        return dict(json.loads(self.record.get("columns", "{}")))
+
+    @property
     def stated(self) -> Stated:
         return Stated(*map(self.record.get, Stated._fields))
 
@@ -76,6 +84,12 @@ class StoredCorpus:
 
     def read(self, query: str, /, **parameters: Any) -> pd.DataFrame:
         return self.store.read(cypher(query, self.label), corpus=self.name, **parameters)
+
+    def answer(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        """As `read`, for a look-up. The parameter `among` narrows it to those ids."""
+        text = cypher(query, self.label)
+        text = among(text) if "among" in parameters else text
+        return answer(*self.store.table(text, corpus=self.name, **parameters))
 
     def write(self, query: str, /, **parameters: Any) -> list[Record]:
         text, parameters = cypher(query, self.label), {**parameters, "corpus": self.name}
@@ -97,7 +111,7 @@ class StoredCorpus:
             yield replace(self, transaction=transaction)
             transaction.commit()
 
-    def reread(self) -> "StoredCorpus":
+    def reread(self) -> StoredCorpus:
         for corpus in all_corpora(self.store):
             if corpus.label == self.label and corpus.record["state"] == "ready":
                 return corpus

@@ -1,7 +1,6 @@
 """The columns of a pulled corpus, read from its nodes when they are asked for."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +11,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, METHOD_OF
+from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, METHOD_OF, OUR_PROPERTIES
 from citedyn.platform.graph.pull import PAGE, Keys, in_pages, positions_by_node
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import recorded_results
@@ -23,7 +22,6 @@ from citedyn.platform.staged import UNRESOLVED
 from citedyn.platform.texts import TEXTS, as_texts
 from citedyn.progress import caveat
 
-OUR_PROPERTIES = (*STANDARD.names, "corpus", "ordinal", *DERIVED)
 _VECTOR_PAGE = 4_000
 
 
@@ -116,14 +114,8 @@ def _texts(values: list[object]) -> pa.Array:
 def own_columns(stored: StoredCorpus) -> dict[str, pa.DataType]:
     """The user's columns as they were loaded, then the properties that they have set since."""
     found = stored.rows("store/own_columns", ours=OUR_PROPERTIES)
-    types: dict[str, Iterable[str]] = {
-        name: [kind] for name, kind in loaded_columns(stored).items()
-    }
+    types: dict[str, Iterable[str]] = {name: [kind] for name, kind in stored.loaded_columns.items()}
     return {name: arrow_type(kinds) for name, kinds in (types | dict(map(tuple, found))).items()}
-
-
-def loaded_columns(stored: StoredCorpus) -> Mapping[str, str]:
-    return dict(json.loads(stored.record.get("columns", "{}")))
 
 
 def unresolved_file(stored: StoredCorpus) -> Path | None:

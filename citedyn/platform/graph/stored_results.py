@@ -1,26 +1,28 @@
 """A stored corpus's results: on its nodes, listed on its `Corpus` node, and saved in its folder."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import pyarrow as pa
-
-from citedyn.archives import Archive, DamagedFileError, read_archive, write_archive
+from citedyn.deferred import np, pa
+from citedyn.errors import DamagedFileError
 from citedyn.platform.analysis.schema import NODE_METHODS, judged
-from citedyn.platform.graph.clashes import set_aside
 from citedyn.platform.graph.formats import STORE_FORMAT
+from citedyn.platform.graph.leaders import note_leaders
 from citedyn.platform.graph.locks import confirm_lock
 from citedyn.platform.graph.stored import StoredCorpus
-from citedyn.platform.graph.writeback import write_properties
 from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import WRITING, Result, Results
 from citedyn.platform.saved import read_pages, read_result, result_origin, save_result
 from citedyn.progress import caveat
+
+if TYPE_CHECKING:
+    from citedyn.archives import Archive
 
 _TABLE_SUFFIX = ".parquet"
 UNRESOLVED_PREFIX = "unresolved-"
@@ -60,6 +62,8 @@ class StoredResults(Results):
             self.recorded |= facts
 
     def model(self, file: str) -> Archive | None:
+        from citedyn.archives import read_archive
+
         try:
             return read_archive(self.stored.folder / file)
         except FileNotFoundError:
@@ -69,6 +73,8 @@ class StoredResults(Results):
             return None
 
     def keep_model(self, file: str, archive: Archive) -> None:
+        from citedyn.archives import write_archive
+
         self.stored.folder.mkdir(parents=True, exist_ok=True)
         write_archive(self.stored.folder / file, *archive)
 
@@ -103,12 +109,16 @@ class StoredResults(Results):
         self.record()
 
     def _write(self, results: Sequence[Result], values: Mapping[str, pa.Array]) -> None:
+        from citedyn.platform.graph.clashes import set_aside
+        from citedyn.platform.graph.writeback import write_properties
+
         assert self.nodes is not None, "only a pulled corpus publishes"
         written = {name for result in self.published.values() for name in result.properties}
         set_aside(self.stored, values.keys() - written)
         with self.writing(results):
             if values:
                 write_properties(self.stored, self.nodes, values)
+        note_leaders(self.stored, self, self.nodes, values)
 
     def _discard_model(self, file: str) -> None:
         (self.stored.folder / file).unlink(missing_ok=True)

@@ -14,8 +14,6 @@ from citedyn.platform.groups.personal_names import read_names
 from citedyn.platform.groups.spellings import folded, listed
 from citedyn.progress import caveat
 
-COLUMNS = ("authors", "author_ids", "institutions")
-
 _NOBODY = r"(?i)^\W*(anon(ymous)?|unknown( author)?|et\.? al|(and )?others|no authors?\b.*|n/a)\W*$"
 # "Lee, A. B.", "Lee AB" and "A. B. de Lee".
 _ONLY_INITIALS = r",\P{Ll}*$|^[^,]* (\p{Lu}[. -]*){1,4}$|^(\p{Lu}{1,3}[. -]+)+(\p{Ll}+ )*\S+$"
@@ -25,7 +23,7 @@ _MOST_SUSPECT = 0.25  # of the names; a judgement, well above the share of doubl
 
 
 def find_authors(columns: Mapping[str, pa.Array]) -> Mentions:
-    """`columns` has those of COLUMNS that the corpus has, with the earliest publications first."""
+    """`columns` has those of the kind that the corpus has, with the earliest publications first."""
     mentions = listed(columns["authors"], columns.get("author_ids"))
     spelling, spellings = encoded(mentions.spelling)
     _say_if_unseparated(mentions.publication, spellings)

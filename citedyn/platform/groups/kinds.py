@@ -1,16 +1,16 @@
 """The kinds of group, and finding those that a corpus's columns name."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import pyarrow as pa
+from citedyn.deferred import pa
 
-from citedyn.platform.corpus import Corpus
-from citedyn.platform.groups import authors
-from citedyn.platform.groups.base import Groups, Mentions
-from citedyn.platform.groups.spellings import by_id_or_name
-from citedyn.platform.groups.thesaurus import corrected
+if TYPE_CHECKING:
+    from citedyn.platform.corpus import Corpus
+    from citedyn.platform.groups.base import Groups, Mentions
 
 TOPIC = "topic"
 VERSION = 2  # raise it when groups or their measures change, and stored ones count as out of date
@@ -31,7 +31,15 @@ class Node(NamedTuple):
     leads: bool = False
 
 
+def _authors(columns: Mapping[str, pa.Array]) -> Mentions:
+    from citedyn.platform.groups.authors import find_authors
+
+    return find_authors(columns)
+
+
 def _named(names: str, ids: str, columns: Mapping[str, pa.Array]) -> Mentions:
+    from citedyn.platform.groups.spellings import by_id_or_name
+
     return by_id_or_name(columns[names], columns.get(ids))
 
 
@@ -40,7 +48,7 @@ def _named_kind(names: str, ids: str = "") -> Kind:
 
 
 KINDS = {
-    "author": Kind(authors.COLUMNS, authors.find_authors),
+    "author": Kind(("authors", "author_ids", "institutions"), _authors),
     "venue": _named_kind("venue", "venue_id"),
     "institution": _named_kind("institutions", "institution_ids"),
     "country": _named_kind("countries"),
@@ -61,8 +69,12 @@ def unshadowed(kind: str) -> str:
 
 def find_mentions(corpus: Corpus, kind: str) -> Mentions:
     """Of one of KINDS, with the corpus's thesaurus applied."""
+    from citedyn.platform.groups.thesaurus import corrected
+
     return corrected(KINDS[kind].find(corpus.texts(KINDS[kind].columns)), corpus.thesaurus)
 
 
 def find_groups(corpus: Corpus, kind: str) -> Groups:
+    from citedyn.platform.groups.base import Groups
+
     return corpus.remembered(kind, lambda: Groups.of(find_mentions(corpus, kind)))

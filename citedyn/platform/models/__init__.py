@@ -7,8 +7,6 @@ from dataclasses import fields
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pyarrow as pa
-
 from citedyn.errors import CitedynError
 from citedyn.memory import importing
 from citedyn.platform.properties import Property
@@ -29,7 +27,7 @@ class Declaration(NamedTuple):
 
 
 def _fitness(model: str, meaning: str, heading: str) -> Property:
-    return Property(f"{model}_fitness", pa.float64(), meaning, f"{heading} fitness")
+    return Property(f"{model}_fitness", float, meaning, f"{heading} fitness")
 
 
 MODELS = {
@@ -38,12 +36,8 @@ MODELS = {
         1,
         [
             _fitness("ccm", "Eta, of which only ratios matter; 1 is usual", "CCM"),
-            Property(
-                "ccm_placed", pa.bool_(), "Whether a link told the fit where it lies", ranked=False
-            ),
-            Property(
-                "ccm_embedding", pa.list_(pa.float32()), "Its place, a unit vector", ranked=False
-            ),
+            Property("ccm_placed", bool, "Whether a link told the fit where it lies", ranked=False),
+            Property("ccm_embedding", list, "Its place, a unit vector", ranked=False),
         ],
     ),
     "ltcm": Declaration(
@@ -51,8 +45,8 @@ MODELS = {
         1,
         [
             _fitness("ltcm", "Lambda, its relative fitness", "LTCM"),
-            Property("ltcm_mu", pa.float64(), "The immediacy of its aging", "LTCM mu"),
-            Property("ltcm_sigma", pa.float64(), "The longevity of its aging", "LTCM sigma"),
+            Property("ltcm_mu", float, "The immediacy of its aging", "LTCM mu"),
+            Property("ltcm_sigma", float, "The longevity of its aging", "LTCM sigma"),
         ],
     ),
     "hawkes": Declaration("Hawkes", 3, [_fitness("hawkes", "Eta; 1 is average", "Hawkes")]),

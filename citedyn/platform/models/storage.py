@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from citedyn.archives import Archive, DamagedFileError
-from citedyn.errors import CitedynError
+from citedyn.archives import Archive
+from citedyn.errors import CitedynError, DamagedFileError
 from citedyn.platform.models import model_class
 from citedyn.platform.models.base import Model
 

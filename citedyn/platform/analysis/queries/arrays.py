@@ -26,8 +26,9 @@ from citedyn.platform.analysis.queries.search_matching import Search
 from citedyn.platform.analysis.queries.search_words import Level
 from citedyn.platform.analysis.queries.text_search import search_candidates
 from citedyn.platform.analysis.schema import DEGREES, DERIVED
+from citedyn.platform.columns import NAMING
 from citedyn.platform.conditions import Condition
-from citedyn.platform.corpus import NAMING, Corpus, positions_of
+from citedyn.platform.corpus import Corpus, positions_of
 from citedyn.platform.frames import to_pandas
 from citedyn.platform.groups.kinds import NODES, unshadowed
 from citedyn.platform.metadata import UNDATED

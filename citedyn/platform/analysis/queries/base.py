@@ -1,21 +1,22 @@
 """The questions that a stored corpus answers in Cypher, without being pulled."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from citedyn.errors import CitedynError
-from citedyn.platform.analysis.queries.search_matching import Search
-from citedyn.platform.analysis.queries.search_words import Level
+from citedyn.deferred import np, pd
+from citedyn.errors import CitedynError, unknown_id
 from citedyn.platform.analysis.schema import DEGREES, DERIVED, EMBEDDING
-from citedyn.platform.corpus import Corpus, unknown_id
 from citedyn.platform.coverage import Coverage
-from citedyn.platform.metadata import UNDATED
 from citedyn.platform.results import Results
 from citedyn.platform.stats.measures.base import Structure
+
+if TYPE_CHECKING:
+    from citedyn.platform.analysis.queries.search_matching import Search
+    from citedyn.platform.analysis.queries.search_words import Level
+    from citedyn.platform.corpus import Corpus
 
 WAKING_YEARS = 3  # after its awakening, in which a work may have woken a sleeping beauty
 MOST_WAKERS = 3
@@ -27,8 +28,16 @@ class Period(NamedTuple):
     since: int | None = None
     until: int | None = None
 
+    def has(self, year: int | None) -> bool:
+        """As `holds`, for one year."""
+        if year is None:
+            return self == Period()
+        return (self.since or 0) <= year <= (year if self.until is None else self.until)
+
     def holds(self, years: np.ndarray) -> np.ndarray:
         """An undated work lies only in the period that is open at both ends."""
+        from citedyn.platform.metadata import UNDATED
+
         if self == Period():
             return np.ones(len(years), dtype=bool)
         since, until = self.since or 0, UNDATED if self.until is None else self.until

@@ -1,15 +1,16 @@
 """What is done with a query's answer, the same wherever the corpus is."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import pandas as pd
-
+from citedyn.deferred import pd
 from citedyn.errors import CitedynError
-from citedyn.platform.analysis.fitting import describe_fit
+from citedyn.platform.analysis.fit_notes import describe_fit
 from citedyn.platform.analysis.queries.base import Period, Queries
 from citedyn.platform.analysis.schema import DERIVED, METHOD_OF, RANKED
-from citedyn.platform.corpus import NAMING
-from citedyn.platform.frames import to_frame
+from citedyn.platform.columns import NAMING
+from citedyn.platform.frames import answer
 
 DIRECTIONS = {"both": "both", "in": "in", "out": "out", "citing": "in", "cited": "out"}
 ORIGINS = ("annotated", "rule", "predicted")
@@ -20,8 +21,8 @@ def history(queries: Queries, id_: str) -> pd.DataFrame:
     first, last, years = coverage.first_year, coverage.last_year, range(0)
     if own is not None and first is not None and last is not None and first <= own:
         years = range(own, last + 1)
-    counts = [received.get(year, 0) for year in years]
-    return pd.DataFrame({"year": years, "citations": counts}, dtype="int64")
+    counts = [(year, received.get(year, 0)) for year in years]
+    return answer(["year", "citations"], counts).astype("int64")
 
 
 def neighbourhood(
@@ -29,6 +30,8 @@ def neighbourhood(
 ) -> pd.DataFrame:
     if direction not in DIRECTIONS:
         raise CitedynError(f"There is no direction {direction!r}. Use in, out or both.")
+    if hops < 1:
+        raise CitedynError(f"Cannot go {hops} citations away. Give --hops of 1 or more.")
     queries.check_ids([id_])
     names = ("id", "title", "year", "citations", "relation", "via")
     rows: list[list[Any]] = []
@@ -41,7 +44,7 @@ def neighbourhood(
         seen, left_out = seen + frontier, total - len(frontier)
         if left_out or not frontier:
             break
-    frame = to_frame([*names, "hops"], rows)
+    frame = answer([*names, "hops"], rows)
     frame.attrs["left_out"] = left_out
     return frame
 

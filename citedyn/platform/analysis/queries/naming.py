@@ -1,15 +1,15 @@
 """Finding a work by any spelling of its id, by its DOI, or by a reporter citation."""
 
+from __future__ import annotations
+
 import re
 
-import pandas as pd
-
-from citedyn.errors import CitedynError, NotFoundError
+from citedyn.deferred import pd
+from citedyn.errors import CitedynError, NotFoundError, unknown_id
 from citedyn.identifiers import id_key, identifiers_within, reporter_key
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.queries.search_matching import Search, texts_of
 from citedyn.platform.analysis.queries.search_words import Level
-from citedyn.platform.corpus import unknown_id
 
 # A key that some other spelling could have. Looking for those reads every publication.
 _RESPELT = re.compile(r"10\..+/|\d{4}\.\d{4,5}$|.+/\d{7}$|W\d+$")
@@ -82,7 +82,7 @@ def show_work(queries: Queries, text: str) -> pd.DataFrame:
     return (
         queries.show(id_)
         if queries.known([id_])
-        else queries.outside_work(id_).assign(outside=True)
+        else queries.outside_work(id_).assign(outside=[True])
     )
 
 

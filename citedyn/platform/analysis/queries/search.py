@@ -1,14 +1,15 @@
 """A search: what its text names, then the exact matches of its words, then looser ones."""
 
+from __future__ import annotations
+
 import re
 
-import pandas as pd
-
+from citedyn.deferred import pd
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.queries.naming import mentioned
 from citedyn.platform.analysis.queries.search_matching import Search
 from citedyn.platform.analysis.queries.search_words import Level
-from citedyn.platform.corpus import NAMING
+from citedyn.platform.columns import NAMING
 
 EXACT, LOOSE = "exact", "loose"
 NOTHING_EXACT = "Nothing matched exactly. These are looser matches."
@@ -21,7 +22,7 @@ def search_works(queries: Queries, text: str, limit: int) -> pd.DataFrame:
     """The columns of NAMING, `citations` and `match`, which is EXACT or LOOSE. Exact rows lead."""
     found = dict(list(_matches(queries, text.strip(), limit).items())[:limit])
     table = queries.describe(list(found), [*NAMING, "citations"])
-    table["match"] = pd.Series([found[id_] for id_ in table["id"]], dtype="str")
+    table = table.assign(match=[found[id_] for id_ in table["id"]]).astype({"match": "str"})
     if found and EXACT not in found.values():
         table.attrs["notes"] = [NOTHING_EXACT]
     return table
@@ -58,5 +59,6 @@ def _best(queries: Queries, search: Search, level: Level, limit: int) -> list[st
 def _most_cited_first(queries: Queries, ids: list[str]) -> list[str]:
     if len(ids := queries.listed_among(ids)) < 2:
         return ids
-    citations = dict(queries.describe(ids, ["id", "citations"]).to_numpy())
+    table = queries.describe(ids, ["id", "citations"])
+    citations = dict(zip(table["id"], table["citations"], strict=True))
     return sorted(ids, key=lambda id_: -citations[id_])

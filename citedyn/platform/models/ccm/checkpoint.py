@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from citedyn.archives import Archive, DamagedFileError, read_archive, write_archive
+from citedyn.archives import Archive, read_archive, write_archive
+from citedyn.errors import DamagedFileError
 from citedyn.platform.models.ranks import Ranks
 from citedyn.platform.network import Network
 from citedyn.progress import notify

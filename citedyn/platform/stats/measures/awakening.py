@@ -1,12 +1,16 @@
 """When a sleeping beauty awoke. Most works never slept, and have no such year."""
 
-import numpy as np
-import pyarrow as pa
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from citedyn.deferred import np
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure
 from citedyn.platform.stats.measures.beauty import beauty
-from citedyn.platform.stats.yearly import YearlyCitations
+
+if TYPE_CHECKING:
+    from citedyn.platform.stats.yearly import YearlyCitations
 
 SHORTEST_SLEEP = 3  # years after its own, in which an ordinary work has reached its peak
 DOZING_RATE = 2  # citations a year: the bound of van Raan's (2004) lighter sleep
@@ -42,6 +46,7 @@ def awakening_year(yearly: YearlyCitations) -> np.ndarray:
     """(N,) the year of `turning_age` for a work that slept until then and woke; otherwise NaN.
 
     >>> from citedyn.platform.network import Network
+    >>> from citedyn.platform.stats.yearly import YearlyCitations
     >>> late = Network.from_edges([2000] + [2004] * 10, range(1, 11), [0] * 10)
     >>> float(awakening_year(YearlyCitations.of(late))[0])
     2003.0
@@ -59,7 +64,7 @@ MEASURE = Measure(
     [
         Property(
             "awakening_year",
-            pa.int64(),
+            int,
             "The last year of its sleep, if it slept and then woke",
             "Awakening",
         )

@@ -1,19 +1,19 @@
 """What a measure declares, and what it is computed from."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-
-from citedyn.platform.corpus import Corpus
-from citedyn.platform.groups.topics import topic_ids
+from citedyn.deferred import np, pa, pd
 from citedyn.platform.properties import Property
-from citedyn.platform.selection import Selection
-from citedyn.platform.stats.yearly import YearlyCitations
+
+if TYPE_CHECKING:
+    from citedyn.platform.corpus import Corpus
+    from citedyn.platform.selection import Selection
+    from citedyn.platform.stats.yearly import YearlyCitations
 
 DEFAULT_WINDOW = 5
 
@@ -51,6 +51,8 @@ class Measuring:
 
     @cached_property
     def yearly(self) -> YearlyCitations:
+        from citedyn.platform.stats.yearly import YearlyCitations
+
         return YearlyCitations.of(self.selection.network)
 
     @cached_property
@@ -60,6 +62,8 @@ class Measuring:
     @cached_property
     def topics(self) -> pa.Array:
         """(N,) ids, which carry on those that were published before, even if out of date."""
+        from citedyn.platform.groups.topics import topic_ids
+
         results = self.corpus.results
         earlier = self.corpus.column("topic") if ("topics", None) in results.published else None
         if self.keeps_topics and results.current("topics"):

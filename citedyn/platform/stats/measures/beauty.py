@@ -1,11 +1,15 @@
 """The beauty coefficient: how long and deep a sleep was, and how high the peak after it."""
 
-import numpy as np
-import pyarrow as pa
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from citedyn.deferred import np
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure
-from citedyn.platform.stats.yearly import YearlyCitations
+
+if TYPE_CHECKING:
+    from citedyn.platform.stats.yearly import YearlyCitations
 
 
 def beauty(yearly: YearlyCitations) -> np.ndarray:
@@ -15,6 +19,7 @@ def beauty(yearly: YearlyCitations) -> np.ndarray:
     citations at age t, and l is the line from c_0 to the peak.
 
     >>> from citedyn.platform.network import Network
+    >>> from citedyn.platform.stats.yearly import YearlyCitations
     >>> late = Network.from_edges([0] + [4] * 10, range(1, 11), [0] * 10)
     >>> float(beauty(YearlyCitations.of(late))[0])
     15.0
@@ -33,6 +38,6 @@ def beauty_threshold(coefficients: np.ndarray) -> float:
 
 
 MEASURE = Measure(
-    [Property("beauty", pa.float64(), "The beauty coefficient of Ke et al. (2015)")],
+    [Property("beauty", float, "The beauty coefficient of Ke et al. (2015)")],
     lambda measuring: {"beauty": beauty(measuring.yearly)},
 )

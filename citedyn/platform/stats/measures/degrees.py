@@ -1,8 +1,8 @@
 """Citations received and made."""
 
-import numpy as np
-import pyarrow as pa
+from __future__ import annotations
 
+from citedyn.deferred import np
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure, Measuring
 
@@ -14,8 +14,8 @@ def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
 
 MEASURE = Measure(
     [
-        Property("citations", pa.int64(), "Citations received from within the corpus"),
-        Property("references", pa.int64(), "Citations made to works within the corpus"),
+        Property("citations", int, "Citations received from within the corpus"),
+        Property("references", int, "Citations made to works within the corpus"),
     ],
     _compute,
     temporal=False,

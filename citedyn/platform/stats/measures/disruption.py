@@ -1,19 +1,24 @@
 """The disruption (CD) index of Funk and Owen-Smith (2017)."""
 
-import numpy as np
-import pyarrow as pa
+from __future__ import annotations
 
-from citedyn.platform.network import Network
+from typing import TYPE_CHECKING
+
+from citedyn.deferred import np
 from citedyn.platform.properties import Property, reliability_flag
 from citedyn.platform.stats.measures.base import DEFAULT_WINDOW, Measure, Measuring
 
+if TYPE_CHECKING:
+    from citedyn.platform.network import Network
+
 # With few citers the index is a matter of luck, and with few references it is nearly always 1.
 LEAST_CITERS = LEAST_REFERENCES = 5
-_NONE = np.empty(0, np.int32), np.empty(0, np.int32)
 
 
 def disruption(
-    network: Network, window: int = DEFAULT_WINDOW, outside: tuple[np.ndarray, np.ndarray] = _NONE
+    network: Network,
+    window: int = DEFAULT_WINDOW,
+    outside: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> dict[str, np.ndarray]:
     """CD = (i - j) / (i + j + k), with its three counts, as (N,) arrays.
 
@@ -22,6 +27,7 @@ def disruption(
     and the index also for a publication without references, or without any such work.
     `outside` has the references from the network's rows to works beyond it, which count as any do.
 
+    >>> from citedyn.platform.network import Network
     >>> years = [1990, 1995, 2000, 2001, 2002, 2020]
     >>> network = Network.from_edges(years, [1, 2, 3, 4, 5], [0, 0, 2, 0, 0])
     >>> float(disruption(network)["disruption"][2])
@@ -29,6 +35,7 @@ def disruption(
     """
     from citedyn.platform.stats.later_citers import count_later_citers  # SciPy is slow to import
 
+    outside = outside or (np.empty(0, np.int32), np.empty(0, np.int32))
     i, j, k = count_later_citers(network, window, outside)
     references = network.references + np.bincount(outside[0], minlength=network.size)
     index = np.full(network.size, np.nan)
@@ -47,11 +54,11 @@ _EVIDENCE = f"{LEAST_REFERENCES} references or more, and {LEAST_CITERS} citation
 
 MEASURE = Measure(
     [
-        Property("disruption", pa.float64(), "(i - j) / (i + j + k)", evidence=_EVIDENCE),
-        Property("disruption_i", pa.int64(), "Works that cite only it", ranked=False),
-        Property("disruption_j", pa.int64(), "Works that cite it and a reference", ranked=False),
-        Property("disruption_k", pa.int64(), "Works that cite only a reference", ranked=False),
-        Property(reliability_flag("disruption"), pa.bool_(), f"It has {_EVIDENCE}", ranked=False),
+        Property("disruption", float, "(i - j) / (i + j + k)", evidence=_EVIDENCE),
+        Property("disruption_i", int, "Works that cite only it", ranked=False),
+        Property("disruption_j", int, "Works that cite it and a reference", ranked=False),
+        Property("disruption_k", int, "Works that cite only a reference", ranked=False),
+        Property(reliability_flag("disruption"), bool, f"It has {_EVIDENCE}", ranked=False),
     ],
     _compute,
     version=2,

@@ -1,11 +1,15 @@
 """Citations in a publication's first years."""
 
-import numpy as np
-import pyarrow as pa
+from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from citedyn.deferred import np
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure
-from citedyn.platform.stats.yearly import YearlyCitations
+
+if TYPE_CHECKING:
+    from citedyn.platform.stats.yearly import YearlyCitations
 
 _WINDOWS = {"c5": 5, "c10": 10}
 
@@ -18,7 +22,7 @@ def citations_within(yearly: YearlyCitations, years: int) -> np.ndarray:
 
 MEASURE = Measure(
     [
-        Property(name, pa.int64(), f"Citations at ages 0 to {years}", f"First {years} years")
+        Property(name, int, f"Citations at ages 0 to {years}", f"First {years} years")
         for name, years in _WINDOWS.items()
     ],
     lambda measuring: {

@@ -1,18 +1,16 @@
 """Citations against those of like publications: the same year, and the same field or topic."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-
-from citedyn.platform.corpus import Corpus
-from citedyn.platform.groups.base import encoded
-from citedyn.platform.groups.spellings import by_id_or_name
-from citedyn.platform.network import pair
+from citedyn.deferred import np, pa, pd
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure, Measuring
+
+if TYPE_CHECKING:
+    from citedyn.platform.corpus import Corpus
 
 NO_FIELD = -1
 LEAST_PEERS = 10  # fewer have no top tenth, and a mean that is mostly the work itself
@@ -36,6 +34,8 @@ def standing(citations: np.ndarray, years: np.ndarray, fields: np.ndarray) -> St
     >>> found.ratio.round(2).tolist(), found.top.round(2).tolist()
     ([0.0, 0.0, 1.67, 1.67, 1.67], [0.0, 0.0, 0.17, 0.17, 0.17])
     """
+    from citedyn.platform.network import pair
+
     cell = pd.factorize(pair(years, fields + 1))[0]
     has_peers = (fields != NO_FIELD) & (np.bincount(cell)[cell] >= LEAST_PEERS)
     in_field, in_year = _among(citations, cell), _among(citations, pd.factorize(years)[0])
@@ -44,6 +44,9 @@ def standing(citations: np.ndarray, years: np.ndarray, fields: np.ndarray) -> St
 
 def fields_of(corpus: Corpus, find_topics: Callable[[], pa.Array]) -> np.ndarray:
     """(N,) a number for the field of each of the corpus's works, or else for its topic."""
+    from citedyn.platform.groups.base import encoded
+    from citedyn.platform.groups.spellings import by_id_or_name
+
     named = by_id_or_name(corpus.texts(["field"])["field"])
     numbers, distinct = encoded(named.id)
     fields = np.full(len(corpus), NO_FIELD)
@@ -56,6 +59,8 @@ def fields_of(corpus: Corpus, find_topics: Callable[[], pa.Array]) -> np.ndarray
 
 
 def _among(citations: np.ndarray, cell: np.ndarray) -> Standing:
+    from citedyn.platform.network import pair
+
     sizes, totals = np.bincount(cell), np.bincount(cell, citations)
     mean = np.where(totals > 0, totals / sizes, np.nan)[cell]
     counts, tie, tied = np.unique(pair(cell, citations), return_inverse=True, return_counts=True)
@@ -76,7 +81,7 @@ MEASURE = Measure(
     [
         Property(
             "normalised_citations",
-            pa.float64(),
+            float,
             "Citations over the mean of its year and field, or topic",
         )
     ],

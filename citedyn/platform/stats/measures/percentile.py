@@ -1,9 +1,8 @@
 """A publication's standing among those of its year."""
 
-import numpy as np
-import pandas as pd
-import pyarrow as pa
+from __future__ import annotations
 
+from citedyn.deferred import np, pd
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure, Measuring
 
@@ -25,10 +24,6 @@ def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
 
 
 MEASURE = Measure(
-    [
-        Property(
-            "cohort_percentile", pa.float64(), "Percent of its year's works that are cited less"
-        )
-    ],
+    [Property("cohort_percentile", float, "Percent of its year's works that are cited less")],
     _compute,
 )

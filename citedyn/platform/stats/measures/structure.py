@@ -1,14 +1,15 @@
 """PageRank, components and communities. On a server that has it, GDS finds them instead."""
 
-from typing import Any
+from __future__ import annotations
 
-import numpy as np
-import pyarrow as pa
+from typing import TYPE_CHECKING, Any
 
-from citedyn.platform.corpus import Corpus
-from citedyn.platform.network import adjacency
+from citedyn.deferred import np
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure, Measuring, Structure, numbered_by_size
+
+if TYPE_CHECKING:
+    from citedyn.platform.corpus import Corpus
 
 DAMPING = 0.85
 _TOLERANCE = 1e-7  # GDS's default
@@ -17,6 +18,7 @@ _TOLERANCE = 1e-7  # GDS's default
 def find_structure(corpus: Corpus) -> Structure:
     from scipy.sparse.csgraph import connected_components
 
+    from citedyn.platform.network import adjacency
     from citedyn.platform.stats.communities import find_communities, modularity
 
     graph = adjacency(len(corpus), corpus.citing, corpus.cited, np.float32)
@@ -32,6 +34,8 @@ def pagerank(corpus: Corpus) -> tuple[np.ndarray, int]:
 
     Libraries share out the score of a work without references among all others, and GDS does not.
     """
+    from citedyn.platform.network import adjacency
+
     citers = adjacency(len(corpus), corpus.citing, corpus.cited, np.float64).T
     share = DAMPING / np.maximum(corpus.reference_counts, 1)
     scores = flow = np.full(len(corpus), 1 - DAMPING)
@@ -70,11 +74,9 @@ def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
 
 MEASURE = Measure(
     [
-        Property("pagerank", pa.float64(), "PageRank; an uncited work has 0.15", "PageRank"),
-        Property("component", pa.int64(), "Weakly connected; 0 is the largest", ranked=False),
-        Property(
-            "community", pa.int64(), "Community by modularity; 0 is the largest", ranked=False
-        ),
+        Property("pagerank", float, "PageRank; an uncited work has 0.15", "PageRank"),
+        Property("component", int, "Weakly connected; 0 is the largest", ranked=False),
+        Property("community", int, "Community by modularity; 0 is the largest", ranked=False),
     ],
     _compute,
     temporal=False,

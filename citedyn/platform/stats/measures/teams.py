@@ -1,15 +1,16 @@
 """How many authors a publication has, and how often they cite it themselves."""
 
-import numpy as np
-import pyarrow as pa
+from __future__ import annotations
 
+from citedyn.deferred import np
 from citedyn.platform.groups.kinds import KINDS, find_groups
-from citedyn.platform.groups.self_citations import shares_a_group
 from citedyn.platform.properties import Property
 from citedyn.platform.stats.measures.base import Measure, Measuring
 
 
 def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
+    from citedyn.platform.groups.self_citations import shares_a_group
+
     corpus, size = measuring.corpus, len(measuring.corpus)
     authors = find_groups(corpus, "author")
     is_own = shares_a_group(authors, size, corpus.citing, corpus.cited)
@@ -23,8 +24,8 @@ def _compute(measuring: Measuring) -> dict[str, np.ndarray]:
 
 MEASURE = Measure(
     [
-        Property("team_size", pa.int64(), "How many authors it has"),
-        Property("self_citations", pa.int64(), "Citations from works that share an author with it"),
+        Property("team_size", int, "How many authors it has"),
+        Property("self_citations", int, "Citations from works that share an author with it"),
     ],
     _compute,
     temporal=False,

@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from citedyn.archives import DamagedFileError, read_archive, write_archive
-from citedyn.errors import CitedynError
+from citedyn.archives import read_archive, write_archive
+from citedyn.errors import CitedynError, DamagedFileError
 from citedyn.platform.tracing.rankers import ranker_class
 from citedyn.platform.tracing.rankers.base import Ranker
 
