@@ -4,6 +4,7 @@ Only DOIs, arXiv ids and OpenAlex ids are respelt. Any other id is its own key, 
 """
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import unquote
 
@@ -125,8 +126,13 @@ def usual_reporter_citation(text: str) -> str | None:
     """
     if not (found := _REPORTER_CITATION.fullmatch(text.strip())):
         return None
-    known = (name for name in _REPORTERS if _letters(name) == _letters(found[2]))
-    return f"{found[1]} {next(known, found[2].strip())} {found[3]}"
+    return f"{found[1]} {_usual_reporter(found[2])} {found[3]}"
+
+
+@lru_cache(maxsize=1024)
+def _usual_reporter(reporter: str) -> str:
+    known = (name for name in _REPORTERS if _letters(name) == _letters(reporter))
+    return next(known, reporter.strip())
 
 
 def _letters(reporter: str) -> str:

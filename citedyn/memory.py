@@ -1,6 +1,5 @@
 """Giving freed memory back to the system, and sparing Python's collector needless work."""
 
-import ctypes
 import gc
 import sys
 from collections.abc import Iterator
@@ -9,6 +8,8 @@ from contextlib import contextmanager
 
 def release_freed() -> None:
     """Allocators keep what a step has freed, and the next one's large arrays cannot use it."""
+    import ctypes
+
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):

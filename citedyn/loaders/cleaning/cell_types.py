@@ -33,6 +33,7 @@ _TOO_PRECISE = rf"^[^eE]*[1-9](\.?\d){{{_DOUBLE_DIGITS - 1}}}[\d.]*[1-9]"
 # Python would join the names in NumPy's ['a' 'b'], so the commas are required.
 _PYTHON_TEXT = r"""('([^'\\]|\\.)*+'|"([^"\\]|\\.)*+")"""
 _PYTHON_LIST = rf"\[{_PYTHON_TEXT}(, ?{_PYTHON_TEXT})*+\]"
+_FIRST_CELLS = 64  # which rule out most types
 _ITEM_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 
@@ -41,8 +42,9 @@ def without_missing(cells: pa.Array) -> pa.Array:
 
 
 def _matching(pattern: str, type_: pa.DataType, cells: pa.Array) -> pa.Array:
-    if pc.all(pc.match_substring_regex(cells, f"^({pattern})$")).as_py() is False:
-        raise ValueError(f"not all {type_}")
+    for tried in (cells[:_FIRST_CELLS], cells):
+        if pc.all(pc.match_substring_regex(tried, f"^({pattern})$")).as_py() is False:
+            raise ValueError(f"not all {type_}")
     return cells.cast(type_)
 
 
