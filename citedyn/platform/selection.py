@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -31,14 +32,10 @@ class Selection:
 
     @classmethod
     def of(cls, corpus: Corpus, exclude: Names = None) -> Self:
-        excluded, kept = sorted(as_names(exclude)), corpus.coverage.covers(corpus.years)
-        kept[corpus.locate(excluded)] = False
-        citing, cited, years = corpus.citing, corpus.cited, corpus.years
-        links = kept[citing] & kept[cited] & (years[cited] <= years[citing])
-        row = np.cumsum(kept, dtype=np.int32) - 1
-        partial_year = corpus.coverage.partial_year
-        network = Network(years[kept], row[citing[links]], row[cited[links]], partial_year)
-        return cls(corpus, network, np.flatnonzero(kept), excluded)
+        excluded = sorted(as_names(exclude))
+        find = partial(_dated_network, corpus, excluded)
+        network, positions = find() if excluded else corpus.remembered("dated network", find)
+        return cls(corpus, replace(network), positions, excluded)  # a copy caches only for itself
 
     def until(self, year: int | None) -> Self:
         if year is None:
@@ -109,3 +106,15 @@ class Selection:
             remedy = "That year is unfinished: only the default forecast without --until has it"
         cutoff = f" {self.network.last_year}" if self.network.size else ""
         return f"is from {year}, after the cutoff{cutoff}. {remedy}"
+
+
+def _dated_network(corpus: Corpus, excluded: Sequence[str]) -> tuple[Network, np.ndarray]:
+    """The network, and where its rows are in the corpus. It shares the arrays that it can."""
+    citing, cited, years = corpus.citing, corpus.cited, corpus.years
+    kept = corpus.coverage.covers(years)
+    kept[corpus.locate(excluded)] = False
+    links = kept[citing] & kept[cited] & (years[cited] <= years[citing])
+    if not (kept.all() and links.all()):
+        row = np.cumsum(kept, dtype=np.int32) - 1
+        years, citing, cited = years[kept], row[citing[links]], row[cited[links]]
+    return Network(years, citing, cited, corpus.coverage.partial_year), np.flatnonzero(kept)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +18,8 @@ from citedyn.errors import CitedynError
 from citedyn.memory import importing, release_freed
 from citedyn.platform.analysis.covariates import read_covariates
 from citedyn.platform.analysis.cutoffs import begun_as_judged_in
-from citedyn.platform.analysis.fitting import Fitted, fitted
+from citedyn.platform.analysis.fitting import Fitted
+from citedyn.platform.analysis.forecast_fits import ForecastFits
 from citedyn.platform.analysis.forecast_rows import chosen_rows
 from citedyn.platform.analysis.saved_forecasts import SavedForecast
 from citedyn.platform.forecast.task import Task, checked_cutoff
@@ -27,8 +28,6 @@ from citedyn.platform.selection import Selection
 from citedyn.progress import caveat
 
 if TYPE_CHECKING:
-    from citedyn.platform.forecast.covariates import Covariates
-    from citedyn.platform.models.base import Model
     from citedyn.platform.models.distributions import Predictor
 
 USUAL_LEVEL = 0.8
@@ -53,10 +52,14 @@ class Outlook:
         if self.until is not None and self.fit is None:
             cutoff = checked_cutoff(self.selection.network, self.until)
             self.selection = begun_as_judged_in(self.selection, cutoff)
-        network, reader = self.selection.network, cache(self._covariates)
-        self.task = Task.of(network, self.until, self.years, self.seed, self._fit, reader)
+        self.task = Task.of(self.selection.network, self.until, self.years, self.seed)
         # Every row that some forecaster has: only the default has those of an unfinished year.
         self.past = self.selection.until(self.task.cutoff + bool(self.task.unfinished))
+        # Neither refers to this object, so that its arrays are freed as soon as it is dropped.
+        cutoff = self.task.cutoff
+        fitter = ForecastFits(self.selection, cutoff, self.seed, self.device, self.fit, self.notes)
+        reader = partial(read_covariates, self.past, None if self.is_latest else cutoff)
+        self.task = replace(self.task, fitter=fitter, reader=cache(reader))
 
     def choose(
         self, ids: list[str], published: Years | None, listed: np.ndarray, model: str = "default"
@@ -155,19 +158,6 @@ class Outlook:
 
     def noted(self, frame: pd.DataFrame, record: Record | None = None) -> pd.DataFrame:
         return with_notes(frame, self.notes, record)
-
-    def _covariates(self) -> Covariates:
-        return read_covariates(self.past, None if self.is_latest else self.task.cutoff)
-
-    def _fit(self, name: str, cutoff: int) -> Model:
-        past = self.selection.until(cutoff)
-        if cutoff < self.task.cutoff:  # for the record, which is that of the same settings
-            return fitted(past, name, device=self.device, **self.task.model(name).settings).model
-        # Naming no seed lets the user's own fit be the one that is used.
-        seed = {"seed": self.seed} if self.seed else {}
-        fit = self.fit or fitted(past, name, device=self.device, **seed)
-        self.notes.append(fit.note)
-        return fit.model
 
     def _saved(self, model: str) -> SavedForecast | None:
         """Where this forecast is saved, if it is the usual one."""

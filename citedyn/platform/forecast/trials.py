@@ -28,7 +28,8 @@ _MOST_BESIDE = 3_000_000  # citations, above which two forecasters at once take 
 
 
 def track_record(task: Task, model: str, level: float) -> Record:
-    trials = [_trial(hindcast, level) for hindcast in hindcasts(task, model)]
+    # Unlike a loop, `map` lets go of each forecaster before the next is made.
+    trials = list(map(partial(_trial, level=level), hindcasts(task, model)))
     return Record.of(trials, "publications", level)
 
 

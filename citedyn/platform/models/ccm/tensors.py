@@ -20,7 +20,7 @@ class NetworkTensors:
         born = np.r_[0, np.flatnonzero(np.diff(network.years)) + 1, network.size].astype(np.int32)
         self.years = network.years[born[:-1]]
         self.born, self.made, self.citing, self.cited = (
-            torch.tensor(values, device=store)
+            torch.as_tensor(np.require(values, requirements="W"), device=store)
             for values in (
                 born,
                 np.searchsorted(network.citing, born),

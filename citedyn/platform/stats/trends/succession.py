@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from citedyn.platform.network import Network
+from citedyn.platform.network import Network, pair, unpair
 
 # Parts of one literature cite each other at least this share as readily as themselves.
 _LEAST_AFFINITY = 0.4
@@ -29,9 +29,8 @@ def literatures(network: Network, members: csr_array) -> np.ndarray:
     year, span = network.years - network.first_year, network.last_year - network.first_year + 1
     cell = year[network.citing] * span + year[network.cited]
 
-    ones, shape = np.ones(len(cell), np.float32), (size + 1, span * span)
-    made = csr_array((ones, (citing, cell)), shape=shape)[:size]
-    received = csr_array((ones / np.bincount(cell)[cell], (cited, cell)), shape=shape)[:size]
+    made, received = (_tally(end, cell, (size + 1, span * span))[:size] for end in (citing, cited))
+    received.data /= np.bincount(cell)[received.indices]
     expected = (made @ received.T).toarray()
     seen = np.bincount(citing * (size + 1) + cited, minlength=(size + 1) ** 2)
     seen = seen.reshape(size + 1, -1)[:size, :size]
@@ -40,3 +39,9 @@ def literatures(network: Network, members: csr_array) -> np.ndarray:
     first, second = np.nonzero(readiness > _LEAST_AFFINITY * np.outer(own, own))
     links = (np.ones(len(first)), (compared[first], compared[second]))
     return np.asarray(connected_components(csr_array(links, shape=(members.shape[0],) * 2))[1])
+
+
+def _tally(topic: np.ndarray, cell: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    """How often each pair occurs. SciPy would add up the repeats several times more slowly."""
+    pairs, counts = np.unique(pair(topic, cell), return_counts=True)
+    return csr_array((counts.astype(np.float32), unpair(pairs)), shape=shape)
