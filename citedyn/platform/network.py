@@ -127,7 +127,10 @@ class Network:
         partial_year = (
             self.partial_year if self.partial_year and self.partial_year <= year else None
         )
-        return Network(self.years[:size], self.citing[:edges], self.cited[:edges], partial_year)
+        earlier = Network(self.years[:size], self.citing[:edges], self.cited[:edges], partial_year)
+        if "citation_years" in vars(self):  # worked out already, and as large as the citations
+            vars(earlier)["citation_years"] = self.citation_years[:edges]
+        return earlier
 
     def adjacency(self, dtype: type = np.float32) -> csr_array:
         return adjacency(self.size, self.citing, self.cited, dtype)

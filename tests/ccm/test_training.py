@@ -168,7 +168,7 @@ def test_steps_that_harm_are_undone(no_placement):
     start = CCM(steps=0, device="cpu").fit(SMALL)
     wild = CCM(steps=1, step_length=50, device="cpu").fit(SMALL)
     assert wild.parameters["steps_kept"] == 0
-    assert vectors(wild) == pytest.approx(vectors(start), abs=5e-4)  # kept in half precision
+    assert np.array_equal(vectors(wild), vectors(start))
 
 
 @settings(max_examples=25)

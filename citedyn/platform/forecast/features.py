@@ -94,5 +94,6 @@ def _of_neighbourhood(focus: Focus) -> Iterator[np.ndarray]:
 def _spread_out(focus: Focus) -> np.ndarray:
     """Recent citations with each year's under a root: a burst says less than a steady flow."""
     now, rows = focus.now, focus.rows
-    roots = now.counts[now.rows[rows]].sqrt()
+    roots = now.counts[now.rows[rows]]
+    np.sqrt(roots.data, out=roots.data)
     return roots @ now.year_weights[MIDDLE] + np.sqrt(now.seen[rows])

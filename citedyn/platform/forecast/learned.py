@@ -7,6 +7,7 @@ correction. Training is told the volume that really came, so that it learns only
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from citedyn.memory import release_freed
 from citedyn.platform.forecast.dispersion import Dispersion, Validation
 from citedyn.platform.forecast.features import AGE, CITATION_FEATURES, STANDING
 from citedyn.platform.forecast.regression import Correction, Examples, deviance
@@ -53,6 +54,7 @@ def learn(task: Task) -> Predictor:
         total = Dispersion.learn(
             [Validation(f, m.cumsum(1), a.cumsum(1)) for f, m, a in validations], rng
         )
+        release_freed()
         now = timeline.describe(timeline.today(), records=correction.has_covariates)
     today = timeline.today()  # a fresh one, without the working arrays of the features
 

@@ -73,7 +73,7 @@ class Records:
         now, rows = focus.now, focus.rows
         evidence = _evidence(now)
         for traits in self.traits:
-            record = _record(now, traits[now.rows], evidence)
+            record = _record(now, now.own_rows(traits), evidence)
             yield from (column[rows] for column in record)
             yield from of_citers(focus, (getattr(record, name) for name in _PASSED_ON))
         got, own = now.got[MIDDLE][rows], now.rows[rows]

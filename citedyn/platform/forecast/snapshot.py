@@ -97,8 +97,9 @@ class Snapshot:
     @cached_property
     def got(self) -> np.ndarray:
         """(5, N) citations so far, faded."""
-        got = np.tile(self.seen.astype(np.float32), (len(MEMORIES), 1))
-        got[:, : self.complete] += (self.counts[: self.complete] @ self.year_weights.T).T
+        got = np.ascontiguousarray((self.own_rows(self.counts) @ self.year_weights.T).T)
+        if self.share:
+            got += self.seen.astype(np.float32)
         return got
 
     @cached_property
@@ -126,6 +127,14 @@ class Snapshot:
         expected = self.baseline.expected_after(self.network.years[rows], self.origin, horizon)
         expected[:, 0] *= 1 - self.share
         return expected
+
+    def own_rows(self, matrix: csr_array) -> csr_array:
+        """(N, ?) of a matrix with the task's rows. They are not copied if they are its first."""
+        size = self.network.size
+        if len(self.newcomers) and self.newcomers[-1] >= size:
+            return matrix[self.rows]
+        parts = matrix.data, matrix.indices, matrix.indptr[: size + 1]
+        return csr_array(parts, shape=(size, matrix.shape[1]))
 
     def cohort_mean(self, values: np.ndarray) -> np.ndarray:
         return self.cohorts.means(values).repeat(self.cohorts.sizes)

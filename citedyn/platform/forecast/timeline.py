@@ -127,7 +127,8 @@ def _yearly_counts(task: Task) -> csr_array:
     past = task.past
     cells = past.cited, past.citation_years - past.first_year
     shape = task.known.size, task.cutoff - past.first_year + 1
-    return csr_array((np.ones(past.citation_count, np.float32), cells), shape=shape)
+    # Unlike the matrix that adds up the repeats, its copy keeps no room for them.
+    return csr_array((np.ones(past.citation_count, np.float32), cells), shape=shape).copy()
 
 
 def cut_short(network: Network, start: int, newcomers: np.ndarray) -> Network:

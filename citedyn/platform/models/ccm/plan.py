@@ -14,6 +14,7 @@ from citedyn.platform.models.ranks import neighbours
 GB = 1e9
 PRECISIONS = ("auto", "float32", "bfloat16")
 LEAST_DIMENSIONS = 3
+MOST_BACKUP_BYTES = 256 << 20  # in the host's memory; a larger copy of the table goes to a file
 
 _LEAST_BLOCKS = 8  # each block sees the moves of those before it, which speeds up convergence
 _MOST_BLOCK_ROWS = {"cpu": 2**12, "cuda": 2**18}  # within the cache; enough to fill a GPU
@@ -76,13 +77,14 @@ class Job:
         fetched = min(ends, self.publications) * 2 * row if self.processes > 1 else 0
         block = self.block_rows * row * _BLOCK_TABLES + ends * _PER_BLOCK_CITATION + fetched
         held = self.own_rows * row + self.publications * _PER_PUBLICATION
-        return held + block + _SCRATCH + (0 if streamed else self.stored_bytes)
+        stored = 0 if streamed else self.stored_bytes(on_host=self.device_type == "cpu")
+        return held + block + _SCRATCH + stored
 
-    @property
-    def stored_bytes(self) -> float:
-        """The citations, and a copy of the best table so far in half precision."""
+    def stored_bytes(self, on_host: bool) -> float:
+        """The citations, and the copy of the best table so far."""
         sorting = self.citations / self.processes * _PER_OWN_CITATION
-        training = sorting / 3 + self.own_rows * 2 * self.dimensions
+        backup = self.own_rows * 4 * self.dimensions
+        training = sorting / 3 + (min(backup, MOST_BACKUP_BYTES) if on_host else backup)
         return self.citations * _PER_CITATION + max(sorting, training)
 
     @property
@@ -93,7 +95,8 @@ class Job:
 
     def host_bytes(self, streamed: bool) -> float:
         """What is stored while training, or the whole table that the leader ends with."""
-        return max(self.stored_bytes * streamed, self.publications * 4 * self.dimensions)
+        stored = self.stored_bytes(on_host=True) * streamed
+        return max(stored, self.publications * 4 * self.dimensions)
 
     def _whole_groups(self, rows: float) -> int:
         return ceil(rows / self.group_rows) * self.group_rows

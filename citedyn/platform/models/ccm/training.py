@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from citedyn.memory import release_freed
 from citedyn.platform.models.ccm.aging import Curve, fit_aging
+from citedyn.platform.models.ccm.backup import backup_of
 from citedyn.platform.models.ccm.blocks import cut_blocks
 from citedyn.platform.models.ccm.calibration import USUAL_KAPPA, Calibration, Score, hold_out
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
@@ -17,7 +17,6 @@ from citedyn.platform.models.ccm.plan import Plan
 from citedyn.platform.models.ccm.table import Table
 from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.trainer import State, Trainer
-from citedyn.platform.models.ccm.vectors import normalise
 from citedyn.platform.models.ranks import Ranks
 from citedyn.platform.network import Network
 from citedyn.progress import progress
@@ -89,7 +88,10 @@ def train(
         return calibration.score(state.log_fitness, aging, kappa)
 
     best = _resume(checkpoints, table) if checkpoints else None
-    with progress("Training ccm", schedule.steps + 1) as advance:
+    with (
+        progress("Training ccm", schedule.steps + 1) as advance,
+        backup_of(table.rows, plan) as backup,
+    ):
         if best is None:
             trainer.start(seed(0))
             state = State(table.rows.new_zeros(network.size), FIRST_INTERCEPT)
@@ -99,10 +101,8 @@ def train(
             )
         advance(best.steps_taken + 1)
         release_freed()
-        # Half precision moves a vector by 0.0003, against 0.02 or more for a step.
-        best_rows = torch.empty_like(table.rows, dtype=torch.float16, device=plan.store)
         while best.steps_taken < schedule.steps:
-            _copy(table.rows, best_rows, plan)
+            backup.save()
             state, kappa = best.state, training_kappa(best.score.kappa, network.size)
             steps = range(best.steps_taken, min(best.steps_taken + ROUND_STEPS, schedule.steps))
             for step in steps:
@@ -114,19 +114,11 @@ def train(
                 best.state, best.score = state, scored
                 best.steps_kept += len(steps)
             else:
-                normalise(_copy(best_rows, table.rows, plan))
+                backup.restore()
                 best.length *= SHRINK
             if checkpoints and checkpoints.due():
                 _save(checkpoints, table, best)
     return Trained(table, best, curve, len(held))
-
-
-def _copy(source: Tensor, target: Tensor, plan: Plan) -> Tensor:
-    """By blocks, since between two devices a change of type goes through a whole copy."""
-    rows = plan.job.block_rows
-    for part, place in zip(source.split(rows), target.split(rows), strict=True):
-        place.copy_(part)
-    return target
 
 
 def _save(checkpoints: Checkpoints, table: Table, best: Best) -> None:
