@@ -22,7 +22,7 @@ from benchmarks.recipe import fit_recipe
 from citedyn.errors import CitedynError
 from citedyn.platform.models.ccm import CCM
 from citedyn.platform.models.ccm.blocks import Block, cut_blocks
-from citedyn.platform.models.ccm.model import MOST_DIMENSIONS
+from citedyn.platform.models.ccm.settings import MOST_DIMENSIONS
 from citedyn.platform.models.ccm.tensors import NetworkTensors
 from citedyn.platform.models.ccm.vectors import normalise, paired_products
 from citedyn.platform.models.device import choose_device

@@ -18,7 +18,8 @@ from benchmarks.ccm import CASES, Split
 from benchmarks.corpora import DATA, read_corpus
 from benchmarks.generated import generate
 from citedyn import CitedynError
-from citedyn.platform.models.ccm import CCM
+from citedyn.platform.models.ccm import CCM, backup
+from citedyn.platform.models.ccm import placement as placing
 from citedyn.platform.models.ccm.calibration import Calibration
 from citedyn.platform.models.ccm.checkpoint import Checkpoints
 from citedyn.platform.models.ccm.plan import GB, Job, Plan
@@ -164,11 +165,24 @@ def test_citations_kept_on_the_host_give_the_same_fit(gpu, no_placement):
     assert fits[1] == pytest.approx(fits[0], abs=0.05) and fits[1] > start + 0.1
 
 
-def test_steps_that_harm_are_undone(no_placement):
+@pytest.mark.parametrize("in_memory", [2**30, 1_000])
+def test_steps_that_harm_are_undone(no_placement, in_memory, monkeypatch, tmp_path):
+    monkeypatch.setenv("CITEDYN_HOME", str(tmp_path))
+    monkeypatch.setattr(backup, "MOST_BACKUP_BYTES", in_memory)
     start = CCM(steps=0, device="cpu").fit(SMALL)
     wild = CCM(steps=1, step_length=50, device="cpu").fit(SMALL)
     assert wild.parameters["steps_kept"] == 0
     assert np.array_equal(vectors(wild), vectors(start))
+    assert not list(tmp_path.iterdir())
+
+
+def test_passing_over_far_candidates_leaves_the_placement_as_it_is(monkeypatch):
+    model = CCM(steps=0, dimensions=8, device="cpu").fit(SMALL)
+    whole = dict(model.parameters)
+    monkeypatch.setattr(placing, "_CANDIDATES_AT_ONCE", 64)
+    monkeypatch.setattr(placing, "_BUNDLE", 2)
+    model.fit_placement(SMALL)
+    assert model.parameters == pytest.approx(whole, rel=1e-3)
 
 
 @settings(max_examples=25)

@@ -135,7 +135,7 @@ class Scenario:
         """The column that says which kappa drew the citations, for the model that has one."""
         if self.model.name != "ccm":
             return {}
-        from citedyn.platform.models.ccm.model import GROWTH_KAPPA
+        from citedyn.platform.models.ccm.simulator import GROWTH_KAPPA
 
         return {"kappa": {**self.model.parameters, **self.parameters}.get("kappa", GROWTH_KAPPA)}
 
