@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import shutil
@@ -78,19 +79,29 @@ def write_table(frame: pd.DataFrame, path: PathLike) -> None:
 
 def write_tables(tables: Iterable[pa.Table], schema: pa.Schema, path: PathLike) -> None:
     """Write the parts of one table as they come, in bounded memory."""
-    from pyarrow import csv, parquet
+    from pyarrow import parquet
 
     path = check_destination(path, TABLE_SUFFIXES)
     with atomic(path) as scratch, scratch.open("wb") as file:
         if path.suffix.lower() == ".csv":
-            csv.write_csv(_for_spreadsheets(schema.empty_table()), file)
-            for table in tables:
-                rows_only = csv.WriteOptions(include_header=False)
-                csv.write_csv(_for_spreadsheets(table), file, rows_only)
+            file.writelines(csv_parts(tables, schema))
         else:
             with parquet.ParquetWriter(file, schema) as writer:
                 for table in tables:
                     writer.write_table(table)
+
+
+def csv_parts(tables: Iterable[pa.Table], schema: pa.Schema) -> Iterator[bytes]:
+    """The header, and then the rows, in a form that is safe in a spreadsheet."""
+    from pyarrow import csv
+
+    def as_csv(table: pa.Table, header: bool) -> bytes:
+        text = io.BytesIO()
+        csv.write_csv(_for_spreadsheets(table), text, csv.WriteOptions(include_header=header))
+        return text.getvalue()
+
+    yield as_csv(schema.empty_table(), True)
+    yield from (as_csv(table, False) for table in tables)
 
 
 def _for_spreadsheets(table: pa.Table) -> pa.Table:

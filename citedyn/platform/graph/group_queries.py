@@ -46,8 +46,12 @@ def group_works(stored: StoredCorpus, kind: str, text: str) -> GroupWorks | None
     """None unless there is just one such group."""
     if len(found := called(stored, kind, text)) != 1:
         return None
-    (group,) = found
-    works = stored.of_kind(NODES[kind].label).read("group_works", id=group["id"])
+    return works_of(stored.of_kind(NODES[kind].label), kind, found[0])
+
+
+def works_of(nodes: StoredCorpus, kind: str, group: dict[str, object]) -> GroupWorks:
+    """`group` has the properties of one of the `nodes`."""
+    works = nodes.read("group_works", id=group["id"])
     cited_in = works.pop("cited_in")
     return GroupWorks(
         kind,

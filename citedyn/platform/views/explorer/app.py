@@ -1,17 +1,33 @@
 """The web application: its routes, its error pages and what it refuses."""
 
+import secrets
+
 from flask import Flask, Response, render_template
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from citedyn.errors import CitedynError, MissingStepError, NotFoundError
-from citedyn.platform.graph.listing import corpus_table
-from citedyn.platform.graph.store import connect
-from citedyn.platform.views.explorer import formats, knowledge, lists, publication
-from citedyn.platform.views.explorer.requests import command, records
+from citedyn.platform.groups.kinds import NODES
+from citedyn.platform.views.explorer import (
+    database,
+    formats,
+    groups,
+    knowledge,
+    lists,
+    outside,
+    overview,
+    publication,
+    related,
+    search,
+)
+from citedyn.platform.views.explorer.jobs import Jobs, PendingError
+from citedyn.platform.views.explorer.listing import period
+from citedyn.platform.views.explorer.requests import command
+from citedyn.platform.views.explorer.waiting import is_obstacle, is_pending
 
 # Any other Host means that a foreign site has pointed its own name at this machine.
 LOCAL_HOSTS = ["localhost", "127.0.0.1"]
 
+_PAGES = (overview, search, lists, publication, related, groups, outside, knowledge, database)
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -25,22 +41,23 @@ _HEADERS = {
 
 def create_app() -> Flask:
     app = Flask(__name__)
-    app.config["TRUSTED_HOSTS"] = LOCAL_HOSTS
+    app.config |= {"TRUSTED_HOSTS": LOCAL_HOSTS, "FORM_TOKEN": secrets.token_hex()}
+    app.extensions["jobs"] = Jobs()
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= formats.FILTERS
+    app.jinja_env.tests |= formats.TESTS | {"obstacle": is_obstacle, "pending": is_pending}
     app.jinja_env.globals |= {"command": command, "address": formats.address}
-    app.add_url_rule("/", view_func=corpora)
-    for module in (lists, publication, knowledge):
+    app.jinja_env.globals |= {"period": period, "kinds": list(NODES)}
+    app.add_url_rule("/", view_func=overview.corpora)
+    for module in _PAGES:
         app.register_blueprint(module.pages)
     app.register_error_handler(SecurityError, _refuse_host)
     app.register_error_handler(HTTPException, _explain_request)
     app.register_error_handler(CitedynError, _explain)
+    app.register_error_handler(PendingError, _ask_to_wait)
+    app.register_error_handler(database.UnavailableError, _explain_outage)
     app.after_request(_protect)
     return app
-
-
-def corpora() -> str:
-    return render_template("corpora.html", corpora=records(corpus_table(connect())))
 
 
 def _protect(response: Response) -> Response:
@@ -56,6 +73,15 @@ def _refuse_host(error: SecurityError) -> Response:
 def _explain_request(error: HTTPException) -> tuple[str, int]:
     page = render_template("message.html", heading=error.name, message=error.description)
     return page, error.code or 500
+
+
+def _ask_to_wait(pending: PendingError) -> tuple[str, int]:
+    return render_template("message.html", heading="One moment", pending=pending), 202
+
+
+def _explain_outage(error: database.UnavailableError) -> tuple[str, int]:
+    is_stopped = isinstance(error, database.StoppedError)
+    return render_template("unavailable.html", is_stopped=is_stopped, message=str(error)), 503
 
 
 def _explain(error: CitedynError) -> tuple[str, int]:

@@ -1,4 +1,4 @@
-"""A publication's citations through time, with the forecast as a fan.
+"""Citations through time, with the forecast as a fan.
 
 Positions are percentages of the plot, so the page stretches it without stretching the text.
 """
@@ -63,12 +63,14 @@ class Chart:
         return " ".join(f"{self.x(year)},{self.y(value)}" for year, value in points)
 
 
-def yearly_chart(history: list[Row], forecast: list[Row]) -> Chart:
-    observed = [(row["year"], row["citations"]) for row in history]
+def yearly_chart(
+    history: list[Row], forecast: list[Row], column: str = "citations", noun: str = "citation"
+) -> Chart:
+    observed = [(row["year"], row[column]) for row in history]
     fan = [(row["year"], row["low"], row["median"], row["high"]) for row in forecast]
     # Each year's range is as wide as its bar would be.
     steps = [(year + edge, *values) for year, *values in fan for edge in (-0.5, 0.5)]
-    return Chart(observed, steps, _tips(observed, fan))
+    return Chart(observed, steps, _tips(observed, fan, noun))
 
 
 def total_chart(history: list[Row]) -> Chart:
@@ -92,8 +94,8 @@ def _ticks(low: float, high: float, most: int) -> list[int]:
     return [round(tick) for tick in locator.tick_values(low, max(high, low + 1))]
 
 
-def _tips(observed: list[Point], fan: list[Point]) -> dict[int, str]:
-    tips = {year: f"{year} · {counted(value, 'citation')}" for year, value in observed}
+def _tips(observed: list[Point], fan: list[Point], noun: str = "citation") -> dict[int, str]:
+    tips = {year: f"{year} · {counted(value, noun)}" for year, value in observed}
     for year, low, median, high in fan:
         so_far = f"{tips[year]} so far" if year in tips else year
         tips[year] = f"{so_far} · forecast {number(median)} ({number(low)} to {number(high)})"

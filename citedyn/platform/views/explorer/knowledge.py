@@ -1,46 +1,51 @@
 """The knowledge map's page."""
 
-import pandas as pd
-from flask import g, render_template
+from functools import partial
 
+import pandas as pd
+from flask import g, render_template, request
+
+from citedyn.platform.analysis.queries.base import Queries
+from citedyn.platform.analysis.schema import EMBEDDING
+from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.views.explorer.formats import title
+from citedyn.platform.views.explorer.group_nodes import groups_of_work, groups_with_ids
+from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.requests import (
     Row,
     choice_argument,
-    corpus_pages,
     number_argument,
     records,
 )
+from citedyn.platform.views.explorer.waiting import WHOLE_CORPUS, computed
 from citedyn.platform.views.knowledge_map import knowledge_map
 
 COLOURS = 10  # as many as the style sheet has
 _MARGIN = 2  # percent
-_LANDMARKS = 14
-_LANDMARK_WIDTH, _LANDMARK_HEIGHT = 26, 7  # percent that a label keeps to itself
 
 pages = corpus_pages("knowledge")
 
 
 @pages.get("/map")
 def page() -> str:
-    points = knowledge_map(g.corpus).sort_values("citations", ascending=False, kind="stable")
-    groupings = [name for name in ("community", "field", "venue") if points[name].notna().any()]
-    colour = choice_argument("colour", [*groupings, "nothing"])
+    g.corpus.require(EMBEDDING)
+    laying_out = partial(_points, g.corpus, TOPIC in g.kinds)
+    points = computed("map", laying_out, "The map is being laid out.", WHOLE_CORPUS)
+    offered = (TOPIC if TOPIC in points else "community", "field", "venue")
+    groupings = [*(name for name in offered if points[name].notna().any()), "nothing"]
+    if request.args.get("colour") == "community" and TOPIC in groupings:  # its name in release 0.1
+        colour = TOPIC
+    else:
+        colour = choice_argument("colour", groupings)
     groups = points.get(colour, pd.Series(None, index=points.index, dtype=object))
     largest = list(groups.value_counts().index[:COLOURS])
-    points = points.assign(
-        x=_percent(points["x"]),
-        y=_percent(points["y"]),
-        radius=(2 + 6 * (points["citations"] / max(points["citations"].max(), 1)) ** 0.7).round(1),
-        colour=pd.Index(largest).get_indexer(groups),
-    )
-    rows = records(points)
+    rows = records(points.assign(colour=pd.Index(largest).get_indexer(groups)))
+    leaders = [next(row for row in rows if row["colour"] == n) for n in range(len(largest))]
     first, last = int(points["year"].min()), int(points["year"].max())
     return render_template(
         "map.html",
         points=rows,
-        landmarks=_landmarks(rows),
-        legend=[_group_name(rows, colour, number) for number in range(len(largest))],
+        legend=_legend(leaders, colour),
         groupings=groupings,
         colour=colour,
         first=first,
@@ -49,25 +54,32 @@ def page() -> str:
     )
 
 
+def _points(queries: Queries, has_topics: bool) -> pd.DataFrame:
+    """The most cited first, with places in percent."""
+    points = knowledge_map(queries).sort_values("citations", ascending=False, kind="stable")
+    if has_topics:
+        points[TOPIC] = queries.describe(list(points["id"]), [TOPIC])[TOPIC].to_numpy()
+    return points.assign(
+        x=_percent(points["x"]),
+        y=_percent(points["y"]),
+        radius=(2 + 6 * (points["citations"] / max(points["citations"].max(), 1)) ** 0.7).round(2),
+    )
+
+
 def _percent(places: pd.Series) -> pd.Series:
     share = (places - places.min()) / (places.max() - places.min())
     return (_MARGIN + (100 - 2 * _MARGIN) * share.fillna(0.5)).round(2)
 
 
-def _group_name(rows: list[Row], grouping: str, colour: int) -> str:
-    """A community has only a number, so its most cited work names it."""
-    leader = next(row for row in rows if row["colour"] == colour)
-    return f"Around {title(leader)}" if grouping == "community" else leader[grouping]
-
-
-def _landmarks(rows: list[Row]) -> list[Row]:
-    """The most cited works whose labels stay clear of each other."""
-    chosen: list[Row] = []
-    for row in rows:
-        if all(
-            abs(row["x"] - other["x"]) > _LANDMARK_WIDTH
-            or abs(row["y"] - other["y"]) > _LANDMARK_HEIGHT
-            for other in chosen
-        ):
-            chosen.append(row)
-    return chosen[:_LANDMARKS]
+def _legend(leaders: list[Row], grouping: str) -> list[Row]:
+    """From each colour's most cited work, its `name`, and its `kind` and `id` if it has a page."""
+    if grouping == TOPIC:
+        topics = groups_with_ids(TOPIC, [row[TOPIC] for row in leaders])
+        return [topics.get(row[TOPIC], {"name": row[TOPIC]}) for row in leaders]
+    if grouping == "community":  # it has only a number
+        return [{"name": f"Around {title(row)}"} for row in leaders]
+    stored = (groups_of_work(row["id"]).get(grouping) for row in leaders)
+    return [
+        groups[0] if groups else {"name": row[grouping]}
+        for row, groups in zip(leaders, stored, strict=True)
+    ]

@@ -1,107 +1,68 @@
-"""The pages that are lists: a corpus's front page, search, rankings, beauties, breakthroughs."""
+"""Lists of a whole corpus's works: rankings, sleeping beauties and breakthroughs."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import partial
 
 import pandas as pd
-from flask import g, render_template, request
+import pyarrow.compute as pc
+from flask import g, render_template
 
-from citedyn.platform.analysis.breakthroughs import saved_breakthroughs
+from citedyn.platform.analysis.breakthroughs import last_search, named_search
+from citedyn.platform.analysis.queries.arrays import ArrayQueries
 from citedyn.platform.analysis.queries.base import Period
-from citedyn.platform.analysis.queries.lists import neighbourhood, ranking
-from citedyn.platform.analysis.queries.search import search_works
-from citedyn.platform.analysis.schema import RANKED
-from citedyn.platform.views.explorer.requests import (
-    Row,
-    choice_argument,
-    corpus_pages,
-    number_argument,
-    records,
-)
-
-MOST_MATCHES = 30
-MOST_ROWS = 200
-
-_FRONT_PAGE_ROWS = 12
+from citedyn.platform.analysis.queries.lists import ranking
+from citedyn.platform.analysis.schema import DEGREES, RANKED
+from citedyn.platform.graph.queries import CypherQueries
+from citedyn.platform.views.explorer.listing import Source, listing
+from citedyn.platform.views.explorer.opening import corpus_pages
+from citedyn.platform.views.explorer.requests import choice_argument
+from citedyn.platform.views.explorer.waiting import WHOLE_CORPUS
 
 pages = corpus_pages("lists")
 
 
-@dataclass(frozen=True)
-class Table:
-    """`columns` are those after the title. `sort` is None while rows are in their own order."""
+def ranked_works(by: str) -> Source:
+    queries: CypherQueries = g.corpus
 
-    rows: list[Row]
-    columns: list[str]
-    sort: str | None
-    descending: bool
+    def whole() -> pd.DataFrame:
+        return ranking(ArrayQueries(queries.corpus), by, Period(), [], len(queries.corpus))
 
-
-def sortable(frame: pd.DataFrame, columns: list[str]) -> Table:
-    """The rows in the order that the address asks for."""
-    sort = choice_argument("sort", ["title", *columns]) if "sort" in request.args else None
-    descending = choice_argument("order", ["desc", "asc"]) == "desc"
-    if sort:
-        key = (lambda titles: titles.astype("string").str.casefold()) if sort == "title" else None
-        frame = frame.sort_values(sort, ascending=not descending, kind="stable", key=key)
-    return Table(records(frame), columns, sort, descending)
-
-
-def _period() -> Period:
-    return Period(*map(number_argument, Period._fields))
-
-
-@lru_cache
-def _most_cited(label: str, mark: str) -> pd.DataFrame:
-    """Ranking reads every node, too slow for a front page. Any write changes the store's `mark`."""
-    return ranking(g.corpus, "citations", Period(), [], _FRONT_PAGE_ROWS)
-
-
-@pages.get("/")
-def overview() -> str:
-    most_cited = _most_cited(g.corpus.stored.label, g.corpus.stored.mark)
-    return render_template("overview.html", table=sortable(most_cited, ["year", "citations"]))
-
-
-@pages.get("/search")
-def search() -> str:
-    text = request.args.get("q", "")
-    table = sortable(search_works(g.corpus, text, MOST_MATCHES), ["year", "citations"])
-    return render_template("search.html", table=table, text=text, most=MOST_MATCHES)
+    head = partial(ranking, queries, by, Period(), [])
+    return Source(("ranking", by), g.noun, ["year", by], whole, head, WHOLE_CORPUS)
 
 
 @pages.get("/rankings")
 def rankings() -> str:
-    by = choice_argument("by", list(RANKED))
-    found = ranking(g.corpus, by, _period(), [], MOST_ROWS)
-    table, notes = sortable(found, ["year", by]), found.attrs.get("notes", [])
-    return render_template("rankings.html", table=table, by=by, rankings=RANKED, notes=notes)
-
-
-@pages.get("/neighbours")
-def neighbours() -> str:
-    """What the drawing of a neighbourhood has no room for."""
-    id_, direction = request.args.get("id", ""), choice_argument("direction", ["in", "out"])
-    found = neighbourhood(g.corpus, id_, 1, direction, _period(), MOST_ROWS)
+    by, finished = choice_argument("by", list(RANKED)), g.corpus.results.finished
+    is_computed = {name: name in DEGREES or name in finished for name in RANKED}
     return render_template(
-        "neighbours.html",
-        publication=records(g.corpus.show(id_))[0],
-        direction=direction,
-        table=sortable(found, ["year", "citations"]),
-        left_out=found.attrs["left_out"],
+        "rankings.html", works=listing(ranked_works(by)), by=by, rankings=is_computed
     )
 
 
 @pages.get("/beauties")
 def beauties() -> str:
-    found = g.corpus.beauties([], MOST_ROWS)
-    found = found.assign(years_asleep=found["awakening_year"] - found["year"])
+    queries: CypherQueries = g.corpus
+    queries.require("awakening_year")
+
+    def head(limit: int) -> pd.DataFrame:
+        found = queries.beauties([], limit)
+        return found.assign(years_asleep=found["awakening_year"] - found["year"])
+
     columns = ["year", "awakening_year", "years_asleep", "citations", "beauty"]
-    return render_template("beauties.html", table=sortable(found, columns))
+    whole = partial(head, queries.check.publications)
+    works = listing(Source("beauties", g.noun, columns, whole, head, WHOLE_CORPUS))
+    return render_template("beauties.html", works=works)
 
 
 @pages.get("/breakthroughs")
 def breakthroughs() -> str:
-    found = saved_breakthroughs(g.corpus, MOST_ROWS)
+    queries: CypherQueries = g.corpus
+    name, search = last_search(queries)
+
+    def head(limit: int | None) -> pd.DataFrame:
+        cited = queries.results.table(name).filter(pc.field("citations") > 0)
+        return named_search(queries, cited[:limit])
+
     columns = ["year", "citations", "expected", "luck", "luck_corrected"]
-    return render_template("breakthroughs.html", table=sortable(found, columns))
+    works = listing(Source((name, search.key), g.noun, columns, partial(head, None), head))
+    return render_template("breakthroughs.html", works=works, search=search.settings)

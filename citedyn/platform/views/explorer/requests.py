@@ -1,14 +1,10 @@
-"""The corpus that a request is about, and the arguments in its address."""
+"""The arguments in a request's address, and the rows that a page is given."""
 
 import shlex
 from typing import Any
 
 import pandas as pd
-from flask import Blueprint, abort, g, request
-
-from citedyn.platform.graph.catalog import find_corpus
-from citedyn.platform.graph.queries import CypherQueries
-from citedyn.platform.staged import SYSTEM_LABELS
+from flask import abort, g, request
 
 Row = dict[str, Any]
 
@@ -19,23 +15,6 @@ def records(frame: pd.DataFrame) -> list[Row]:
     """Rows in Python's own types, with None for whatever is missing."""
     names, rows = list(frame.columns), frame.to_numpy(dtype=object, na_value=None)
     return [dict(zip(names, row, strict=True)) for row in rows]
-
-
-def corpus_pages(name: str) -> Blueprint:
-    """Routes under one corpus. While they run, `g.corpus` is that corpus and `g.name` its name."""
-    pages = Blueprint(name, __name__, url_prefix="/corpus/<corpus>")
-
-    @pages.url_value_preprocessor
-    def open_corpus(endpoint: str | None, values: Any) -> None:
-        g.corpus = CypherQueries(find_corpus(values.pop("corpus")))
-        g.name, g.noun = g.corpus.name, SYSTEM_LABELS[g.corpus.stored.record["system"]].lower()
-
-    @pages.url_defaults
-    def keep_corpus(endpoint: str, values: dict[str, Any]) -> None:
-        if "corpus" not in values:
-            values["corpus"] = g.name
-
-    return pages
 
 
 def command(template: str, corpus: str | None = None) -> str:

@@ -3,12 +3,13 @@
 import logging
 import os
 import socket
+import warnings
 from contextlib import suppress
 
 import waitress
 from flask import Flask
 
-from citedyn.errors import CitedynError
+from citedyn.errors import CitedynError, CitedynWarning
 
 USUAL_PORT = 8765
 
@@ -32,4 +33,6 @@ def listen(port: int | None, in_container: bool = False) -> socket.socket:
 def serve(app: Flask, listener: socket.socket) -> None:
     """Answer requests until the user interrupts."""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns of every short wait
+    # The caveats of jobs advise options of the command line. The pages say what matters of them.
+    warnings.filterwarnings("ignore", category=CitedynWarning, module="threading")
     waitress.serve(app, sockets=[listener], _quiet=True)

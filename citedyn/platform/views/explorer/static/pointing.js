@@ -1,4 +1,4 @@
-// Every page works without this file. It adds tips, and changes a view without a reload.
+// Every page works without this file. It adds tips, and lights a work's links.
 
 const tip = document.getElementById("tip");
 
@@ -38,26 +38,8 @@ function scrollToCentre() {
   scroller.scrollLeft += centre.left - scroller.getBoundingClientRect().left - wanted;
 }
 
-async function followInPlace(event) {
-  const link = event.target.closest("a[data-in-place]");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  const address = link.getAttribute("href");
-  link.closest("section").setAttribute("aria-busy", "true");
-  const response = await fetch(address).catch(() => null);
-  if (!response?.ok) return location.assign(address);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const scrolled = document.querySelector(".scroller")?.scrollLeft;
-  document.querySelector("main").replaceChildren(...page.querySelector("main").children);
-  document.querySelector(".scroller")?.scrollTo(scrolled, 0);
-  document.getElementById(link.id)?.focus({ preventScroll: true, focusVisible: event.detail === 0 });
-  history.replaceState(null, "", address);
-  tip.hidden = true;
-}
-
 document.addEventListener("pointermove", showTip);
 document.addEventListener("pointerdown", showTip);
 document.addEventListener("scroll", () => (tip.hidden = true), true);
 document.addEventListener("pointerover", lightLinks);
-document.addEventListener("click", followInPlace);
 scrollToCentre();

@@ -1,0 +1,65 @@
+"""The works that a corpus cites and lacks: their ranking, and the page of one."""
+
+from collections import Counter
+from functools import partial
+
+import pandas as pd
+from flask import g, render_template, request
+
+from citedyn.errors import NotFoundError
+from citedyn.platform.analysis.outside_works import rank_outside_works
+from citedyn.platform.analysis.queries.base import Period, Queries
+from citedyn.platform.views.explorer.history_chart import Chart, total_chart, yearly_chart
+from citedyn.platform.views.explorer.listing import Source, listing, preview
+from citedyn.platform.views.explorer.opening import corpus_pages
+from citedyn.platform.views.explorer.related import linked_works
+from citedyn.platform.views.explorer.requests import Row, records
+from citedyn.platform.views.explorer.waiting import WHOLE_CORPUS, attempt
+
+_COCITED = 8
+
+pages = corpus_pages("outside")
+
+
+@pages.get("/outside-works")
+def ranking() -> str:
+    columns = ["year", "citations", "beauty", "awakening_year"]
+    whole = partial(_ranked, g.corpus)
+    source = Source("outside works", "outside work", columns, whole, lane=WHOLE_CORPUS)
+    works = listing(source) if g.corpus.check.outside_works else None
+    return render_template("outside_works.html", works=works)
+
+
+@pages.get("/outside-work")
+def page() -> str:
+    id_ = request.args.get("id", "")
+    if not (found := records(g.corpus.outside_work(id_))):
+        raise NotFoundError(f"{g.name} has no outside work with the id {id_!r}.")
+    citing = linked_works(id_, "in")
+    together = Source(("cocited", id_), "work", ["shared"], partial(_cocited, g.corpus, id_))
+    return render_template(
+        "outside_work.html",
+        work=found[0] | {"outside": True},
+        citing=listing(citing),
+        charts=attempt(_charts, found[0], citing),
+        cocited=preview(together, _COCITED),
+    )
+
+
+def _ranked(queries: Queries) -> pd.DataFrame:
+    return rank_outside_works(queries.corpus, "citations", Period(), None).assign(outside=True)
+
+
+def _cocited(queries: Queries, id_: str) -> pd.DataFrame:
+    found = queries.related("cocited", id_, [], _COCITED)
+    return found.assign(outside=~found["id"].isin(queries.known(list(found["id"]))))
+
+
+def _charts(work: Row, citing: Source) -> list[Chart]:
+    """Over the years that the corpus covers: nothing is known of citations before them."""
+    coverage, received = g.corpus.coverage, Counter(citing.rows()[0].column("year").to_pylist())
+    if coverage.first_year is None:
+        return []
+    years = range(max(coverage.first_year, work["year"] or 0), coverage.last_year + 1)
+    history = [{"year": year, "citations": received[year]} for year in years]
+    return [yearly_chart(history, []), total_chart(history)] if history else []
