@@ -6,6 +6,7 @@ a row each, so that no label can cover another.
 
 import math
 from dataclasses import dataclass, field
+from statistics import fmean
 
 from flask import g
 
@@ -21,9 +22,10 @@ WIDTH = 1100
 _LABEL_ROOM = 270
 _UNDATED_ROOM = 60
 _TICK_ROOM = 52
+_MOST_LETTERS = 70
 _ROW_HEIGHT = 24
 _AXIS_HEIGHT = 34
-_LETTER_WIDTH = 6.6
+_LETTER_WIDTH, _CAPITAL_WIDTH = 6.6, 8.8
 
 
 @dataclass(eq=False)
@@ -46,7 +48,9 @@ class Node:
     def letters(self) -> int:
         """How much of the title fits between the dot and the edge."""
         room = self.x if self.on_left else WIDTH - self.x
-        return min(70, int((room - 55) / _LETTER_WIDTH))
+        start = str(self.row["title"] or self.row["id"] or " ")[:_MOST_LETTERS]
+        widths = (_CAPITAL_WIDTH if letter.isupper() else _LETTER_WIDTH for letter in start)
+        return min(_MOST_LETTERS, int((room - 55) / fmean(widths)))
 
 
 @dataclass(frozen=True)

@@ -41,18 +41,15 @@ def neighbours() -> str:
 def similar() -> str:
     whole = partial(g.corpus.similar, _id(), _MOST_SIMILAR)
     source = Source(("similar", _id()), g.noun, ["year", "similarity"], whole)
-    note = (
-        f"Up to {_MOST_SIMILAR} that are nearest in the space that the CCM learned from citations."
-    )
+    note = f"Up to {_MOST_SIMILAR} works that are cited in the same company. 1 is the most alike."
     return _page("Works similar to", source, note)
 
 
 @pages.get("/suggestions")
 def suggestions() -> str:
-    note = (
-        f"Up to {_MOST_SUGGESTED} works that its references point to, of those known in its year."
-    )
-    return _page("What else might be cited by", suggested_works(_id()), note)
+    note = f"Up to {_MOST_SUGGESTED} works of its time that its references point to. "
+    note += "The score is a work's chance of being one more reference."
+    return _page("Suggested references for", suggested_works(_id()), note)
 
 
 @pages.get("/sources")

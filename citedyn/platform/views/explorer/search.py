@@ -63,7 +63,7 @@ def _works(queries: CypherQueries, text: str) -> Source:
         both = pd.concat([head(HEAD_ROWS + 1), head(queries.check.publications)])
         return _counted(both.drop_duplicates("id").sort_values(MATCH, kind="stable"))
 
-    return Source(("search", text), g.noun, ["year", "citations"], whole, head)
+    return Source(("search", text), "result", ["year", "citations"], whole, head)
 
 
 def _counted(found: pd.DataFrame) -> pd.DataFrame:

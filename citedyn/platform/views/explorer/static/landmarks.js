@@ -1,12 +1,14 @@
 // Titles on the map, for the most cited works in view whose labels stay clear of each other.
 
 const LETTERS = 34;
-const LETTER_PIXELS = 7;
 const ROW_PIXELS = 34;
 const PIXELS_FOR_ONE = 36000; // of the map's area, so that labels leave the dots visible
 const ABOVE_PIXELS = 13;
+const MARGIN_PIXELS = 6;
 
 const map = document.querySelector(".map");
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `600 12px ${getComputedStyle(map).fontFamily}`;
 const works = [...map.querySelectorAll(".dots circle")]
   .map((dot) => ({
     link: dot.parentNode,
@@ -41,7 +43,7 @@ export function placeLandmarks(view) {
     const y = (view.y + view.scale * work.y) * height;
     if (x < 0 || x > width || y < 0 || y > height || work.link.closest(".later")) continue;
     work.title ??= titleOf(work);
-    const half = (work.title.length * LETTER_PIXELS) / 2;
+    const half = (work.half ??= ruler.measureText(work.title).width / 2 + MARGIN_PIXELS);
     const label = {
       work,
       half,
