@@ -1,75 +1,142 @@
-"""The explorer's search and publication page on a large corpus, against a small one.
+"""Every page of the explorer on a large corpus, against a small one.
 
-    python -m benchmarks.browsing scotus large
+    python -m benchmarks.browsing scotus LARGE
 
-Both corpora are in the current store and should have had the same commands run on them.
-`benchmarks.pipeline` runs this on its generated corpora.
+Both are in the current store, after `stats`, `fit --model ccm` and `forecast`; scotus is made if it
+is missing. `benchmarks.pipeline --authors` generates a corpus that has every kind of page.
+
+cold: the first request of a kind to a new explorer, which may say that a part is being computed.
+filled: from that request until no part is. unseen: the same for other ids, after the first.
+warm: asking again. A page that the small corpus lacks is set against its stand-in there.
 """
 
 import random
 import re
 import sys
 import time
+from statistics import median
+from typing import Any
 
 import pandas as pd
 
 import citedyn
-from benchmarks.harness import seconds
+from benchmarks.corpora import FILES
 from citedyn.platform.views.explorer.app import create_app
 
 TARGET = 2
-_SAMPLE = """
-MATCH (p:Publication {corpus: $corpus}) WITH p ORDER BY rand() LIMIT $count
-RETURN p.id AS id, p.title AS title
-"""
+Address = tuple[str, dict[str, Any]]
+
+_BROWSER = {"Sec-Fetch-Mode": "navigate"}
+_WARM_REQUESTS = 30
+_SAMPLE = """MATCH (n:$($label) {corpus: $corpus}) WITH n ORDER BY rand() LIMIT $count
+RETURN n.id AS id, coalesce(n.title, n.name, n.id) AS name"""
+# scotus has no authors, venues or outside works. These pages are of the same make.
+_STAND_INS = {
+    **dict.fromkeys(("author", "venue"), "topic"),
+    **dict.fromkeys(("authors", "venues", "outside works"), "topics"),
+    "outside work": "citing works",
+    "search by name": "search by two words",
+}
 
 
-def requests(corpus: str, count: int) -> list[tuple[str, str, str, dict[str, str]]]:
-    """(corpus, kind, view, arguments) for publications drawn at random, each asked for once."""
-    found = []
-    for row in citedyn.query(_SAMPLE, {"corpus": corpus, "count": count}).itertuples():
-        found.append((corpus, "publication's page", "publication", {"id": row.id}))
-        found.append((corpus, "search by id", "search", {"q": row.id}))
-        if isinstance(row.title, str) and (words := re.findall(r"\w{3,}", row.title)):
-            text = " ".join(random.sample(words, min(2, len(words))))
-            found.append((corpus, "search by two words", "search", {"q": text}))
-    return found
+def addresses(corpus: str, count: int) -> dict[str, list[Address]]:
+    """For each kind of page that a corpus has. Those of one work or group are drawn at random."""
+
+    def sample(label: str) -> list[Any]:
+        drawn = citedyn.query(_SAMPLE, {"corpus": corpus, "label": label, "count": count})
+        return list(drawn.itertuples())
+
+    def two_words(row: Any) -> Address:
+        words = re.findall(r"\w{3,}", row.name) or [row.id]
+        return "search", {"q": " ".join(random.sample(words, min(2, len(words))))}
+
+    works, hub = sample("Publication"), citedyn.top(corpus, limit=1)["id"][0]
+    found = {
+        "overview": [("", {})],
+        "search by id": [("search", {"q": row.id}) for row in works],
+        "search by two words": list(map(two_words, works)),
+        "search by name": list(map(two_words, sample("Author"))),
+        "publication": [("publication", {"id": row.id}) for row in works],
+        "suggestions": [("suggestions", {"id": row.id}) for row in sample("Publication")],
+        "citing works": [("neighbours", {"id": row.id}) for row in works],
+        "citing works of the hub": [("neighbours", {"id": hub})],
+        "ranking": [("rankings", {})],
+        "ranking, last page": [("rankings", {"page": "last"})],
+        "ranking, filtered": [("rankings", {"since": 1990, "words": "co", "sort": "year"})],
+        "beauties": [("beauties", {})],
+        "map": [("map", {})],
+    }
+    for label, view in (("Topic", "topic"), ("Venue", "venue"), ("Author", "author")):
+        if rows := sample(label):
+            found |= {f"{view}s": [(f"{view}s", {})], view: [(view, {"id": r.id}) for r in rows]}
+    if rows := sample("OutsideWork"):
+        found["outside works"] = [("outside-works", {})]
+        found["outside work"] = [("outside-work", {"id": row.id}) for row in rows]
+    return {page: listed for page, listed in found.items() if listed}
 
 
-def compare(small: str, large: str, sample: int = 100) -> None:
+class Visitor:
+    """Asks a new explorer for pages as a browser does, and gives milliseconds."""
+
+    def __init__(self) -> None:
+        self.client = create_app().test_client()
+
+    def ask(self, corpus: str, address: Address) -> tuple[float, bool]:
+        """The time of one request, and whether the page was complete."""
+        started, (view, query) = time.perf_counter(), address
+        page = self.client.get(f"/corpus/{corpus}/{view}", query_string=query, headers=_BROWSER)
+        if page.status_code not in (200, 202):
+            raise RuntimeError(f"{page.request.url} gave {page.status}")
+        return 1000 * (time.perf_counter() - started), 'class="pending"' not in page.text
+
+    def visit(self, corpus: str, address: Address) -> tuple[float, float]:
+        """The times of the first answer and of the complete page."""
+        started, pause = time.perf_counter(), 0.05
+        first, is_complete = self.ask(corpus, address)
+        while not is_complete:
+            time.sleep(pause := min(1.5 * pause, 3))
+            is_complete = self.ask(corpus, address)[1]
+        return first, 1000 * (time.perf_counter() - started)
+
+
+def compare(small: str, large: str, sample: int = 8) -> None:
     print(citedyn.corpora().set_index("name").loc[[small, large]].to_string(), end="\n\n")
-    client = create_app().test_client()
+    asked = {corpus: addresses(corpus, sample) for corpus in (small, large)}
+    rehearsal = Visitor()  # imports are not the pages' own time
+    for (address,) in addresses(small, 1).values():
+        rehearsal.visit(small, address)
+    visitor, times = Visitor(), {}
+    for corpus, pages in asked.items():
+        visitor.visit(corpus, ("breakthroughs", {}))  # the check for edits, which is not timed
+        for page, listed in pages.items():
+            (cold, filled), *others = (visitor.visit(corpus, address) for address in listed)
+            unseen = median(whole for _, whole in others) if others else None
+            times[corpus, page] = {"cold": cold, "filled": filled, "unseen": unseen}
+            print(corpus, page, times[corpus, page], file=sys.stderr, flush=True)
 
-    def get(corpus: str, view: str, query: dict[str, str]) -> str:
-        response = client.get(f"/corpus/{corpus}/{view}", query_string=query)
-        if response.status_code != 200:
-            raise RuntimeError(f"{response.request.url} gave {response.status}")
-        return response.text
+    again = [key for key in times for _ in range(_WARM_REQUESTS)]
+    random.shuffle(again)  # so that a busy moment falls on both corpora
+    warm = [visitor.ask(corpus, random.choice(asked[corpus][page]))[0] for corpus, page in again]
+    table = pd.DataFrame.from_dict(times, orient="index").astype(float)
+    table["warm"] = pd.Series(warm, pd.MultiIndex.from_tuples(again)).groupby(level=[0, 1]).median()
 
-    for count in (sample // 2 + 1, sample):  # the first round only warms up
-        asked = requests(small, count) + requests(large, count)
-        random.shuffle(asked)  # so that a busy moment falls on both corpora
-        times = []
-        for corpus, kind, view, query in asked:
-            started = time.perf_counter()
-            get(corpus, view, query)
-            times.append((corpus, kind, 1000 * (time.perf_counter() - started)))
+    pages = list(asked[large])
+    baseline = table.loc[small].reindex([p if p in asked[small] else _STAND_INS[p] for p in pages])
+    both = {small: baseline.set_axis(pages), large: table.loc[large]}
+    both["ratio"] = both[large] / both[small]
+    shown = pd.concat(both, axis=1).swaplevel(axis=1)[["warm", "cold", "unseen", "filled"]]
+    print(f"Milliseconds. The target is a ratio of at most {TARGET}.")
+    print(shown.round(1).to_string(na_rep=""))
 
-    grouped = pd.DataFrame(times, columns=["corpus", "kind", "ms"]).groupby(["kind", "corpus"])
-    for label, share in (("median", 0.5), ("90th percentile", 0.9)):
-        table = grouped["ms"].quantile(share).unstack()[[small, large]]
-        table = table.assign(ratio=table[large] / table[small], target=f"at most {TARGET}")
-        print(f"Milliseconds, {label}\n{table.round(2).to_string()}\n")
 
-    hub = citedyn.top(large, limit=1).iloc[0]
-    page = get(large, "publication", {"id": hub["id"]})
-    taken = seconds(lambda: get(large, "publication", {"id": hub["id"]}), repeats=3)
-    note = re.sub(r"<.*?>|\n", "", re.search(r'id="left-out">(.*?)</p>', page, re.DOTALL)[1])
-    print(
-        f"The hub has {hub['citations']:,} citations. Its page takes {1000 * taken:.0f} ms and "
-        f"{len(page) // 1000} kB, draws {page.count('data-key=')} works, and says: {note}"
-    )
+def main(small: str, large: str) -> None:
+    if small in FILES and small not in set(citedyn.corpora()["name"]):
+        citedyn.load("table", *FILES[small], corpus=small)
+        citedyn.stats(small)
+        citedyn.fit(small, "ccm")
+        citedyn.forecast(small, years=10)
+    compare(small, large)
 
 
 if __name__ == "__main__":
-    compare(*sys.argv[1:3])
+    main(*sys.argv[1:3])

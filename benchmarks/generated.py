@@ -4,6 +4,8 @@ They come from no model that citedyn fits, so they favour none.
 """
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from citedyn.platform.network import Network
 
@@ -14,6 +16,9 @@ FITNESS_SIGMA = 1.1
 # Outside their own topic only the fittest are known, which makes hubs.
 LEVELS = ((100, 0.45, 0.8), (2_000, 0.3, 1.0), (40_000, 0.15, 1.4), (10**12, 0.1, 2.6))
 COPIED_SHARE = 0.15  # references taken from the reference list of another, which close triangles
+AUTHORS_EACH, WORKS_EACH = 3, 8  # on average, for a publication and for an author
+CAREER_SHARE = 0.2  # of the corpus, in order of time, within which an author publishes
+OUTSIDE_EACH = 0.5  # references to works that the corpus lacks, for a publication
 
 
 def generate(publications: int, citations: int, seed: int = 0) -> Network:
@@ -46,6 +51,31 @@ def generate(publications: int, citations: int, seed: int = 0) -> Network:
     kept = np.ones(len(citing), bool)
     kept[rng.choice(len(citing), len(citing) - citations, replace=False)] = False
     return Network(corpus.years, citing[kept], cited[kept])
+
+
+def generate_authors(publications: int, seed: int = 0) -> pa.Array:
+    """(N,) bylines such as "Bakodi, Felu; Monari, Tesa", of whom a few write very much."""
+    rng, people = np.random.default_rng(seed), max(publications * AUTHORS_EACH // WORKS_EACH, 1)
+    sizes = 1 + rng.poisson(AUTHORS_EACH - 1, publications)
+    when = np.repeat(np.arange(publications) / publications, sizes)
+    output = np.cumsum(rng.lognormal(0, 1, people))
+    drawn = (when * (1 - CAREER_SHARE) + rng.random(len(when)) * CAREER_SHARE) * output[-1]
+    syllables = pa.array([a + b for a in "bdfgklmnprstvz" for b in "aeiou"])
+
+    def names(length: int) -> pa.Array:
+        parts = map(syllables.take, rng.integers(len(syllables), size=(length, people)))
+        return pc.utf8_capitalize(pc.binary_join_element_wise(*parts, ""))
+
+    full = pc.binary_join_element_wise(names(3), names(2), ", ").take(output.searchsorted(drawn))
+    return pc.binary_join(pa.ListArray.from_arrays(np.append(0, sizes.cumsum()), full), "; ")
+
+
+def generate_outside(ids: pa.Array, seed: int = 0) -> pa.Table:
+    """Citations from these ids to works that are not among them, by Zipf's law."""
+    rng, count = np.random.default_rng(seed), int(len(ids) * OUTSIDE_EACH)
+    cited = pa.array((len(ids) ** rng.random(count)).astype(int)).cast(pa.string())
+    citing = ids.take(rng.integers(len(ids), size=count))
+    return pa.table({"citing": citing, "cited": pc.binary_join_element_wise("book", cited, "")})
 
 
 def _cite_within(

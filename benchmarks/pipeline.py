@@ -24,7 +24,7 @@ import citedyn
 from benchmarks import browsing, movement
 from benchmarks.corpora import FILES
 from benchmarks.features import Feature, analyses, lookups, main_job
-from benchmarks.generated import generate
+from benchmarks.generated import generate, generate_authors, generate_outside
 from benchmarks.harness import scratch_store, seconds
 from benchmarks.releases import describe
 from citedyn.cypher import cypher
@@ -45,7 +45,7 @@ run()
 """
 
 
-def write_tables(folder: Path, size: int) -> tuple[Path, Path]:
+def write_tables(folder: Path, size: int, authors: bool = False) -> tuple[Path, Path]:
     """7.5 citations a publication, and more to the most cited until it has 50,000."""
     plain = generate(size, size * 15 // 2)
     hub = int(plain.citations.argmax())
@@ -56,10 +56,12 @@ def write_tables(folder: Path, size: int) -> tuple[Path, Path]:
     publications, citations = describe(Network.from_edges(plain.years, citing, cited))
     ids = publications["id"].combine_chunks()
     files = folder / "publications.csv", folder / "citations.csv"
+    citations = pa.table({end: ids.take(citations[end]) for end in ("citing", "cited")})
+    if authors:
+        publications = publications.append_column("authors", generate_authors(size))
+        citations = pa.concat_tables([citations, generate_outside(ids)])
     csv.write_csv(publications, files[0])
-    csv.write_csv(
-        pa.table({end: ids.take(citations[end]) for end in ("citing", "cited")}), files[1]
-    )
+    csv.write_csv(citations, files[1])
     return files
 
 
@@ -86,9 +88,11 @@ def through_cypher(corpus: str, name: str, parameters: dict[str, Any]) -> float:
     return seconds(lambda: store.rows(cypher(name), corpus=corpus, **parameters), 3)
 
 
-def measure(subject: str, folder: Path, everything: bool) -> Iterator[dict[str, Any]]:
+def measure(
+    subject: str, folder: Path, everything: bool, authors: bool
+) -> Iterator[dict[str, Any]]:
     real = subject in FILES
-    files = FILES[subject] if real else write_tables(folder, int(subject))
+    files = FILES[subject] if real else write_tables(folder, int(subject), authors)
     horizon = HORIZONS.get(subject, HORIZON)
 
     def jobs(corpus: str) -> Iterator[Feature]:
@@ -114,12 +118,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("subjects", nargs="*", default=["scotus", "hepth", "200000", "2000000"])
     parser.add_argument("--main-job", action="store_true", help="skip the other long analyses")
+    parser.add_argument("--authors", action="store_true", help="generate those, and outside works")
     parser.add_argument("--keep", type=Path, help="leave the stores and outputs in this folder")
     arguments = parser.parse_args()
     rows = []
     for subject in arguments.subjects:
         with scratch_store(arguments.keep and arguments.keep / subject) as folder:
-            for row in measure(subject, folder, not arguments.main_job):
+            for row in measure(subject, folder, not arguments.main_job, arguments.authors):
                 print(subject, row, file=sys.stderr, flush=True)
                 rows.append({"corpus": subject, **row})
             if subject not in FILES and not arguments.main_job:

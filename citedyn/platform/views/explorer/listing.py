@@ -26,7 +26,6 @@ from citedyn.platform.views.explorer.waiting import (
 )
 
 PAGE_ROWS = 50
-HEAD_ROWS = 4 * PAGE_ROWS  # as far as most readers go
 _DOWNLOAD_ROWS = 50_000  # at a time
 _READING = (
     "This list is being computed. That is done once, and can take a minute in a large corpus."
@@ -48,17 +47,18 @@ class Source:
     head: Callable[[int], pd.DataFrame] | None = None
     lane: str | None = None
     kind: str | None = None
+    head_rows: int = 4 * PAGE_ROWS  # as far as most readers go
 
     @property
     def naming(self) -> str:
         return "name" if self.kind else "title"
 
     def rows(self, needs_all: bool = True) -> tuple[Rows, bool]:
-        """Its rows, or at least the first HEAD_ROWS, and whether those are all."""
+        """Its rows, or at least the first `head_rows`, and whether those are all."""
         if head := self.head:
-            first = computed((self.key, "head"), lambda: Rows(head(HEAD_ROWS + 1)), _READING)
-            if len(first) <= HEAD_ROWS or not needs_all:
-                return first, len(first) <= HEAD_ROWS
+            first = computed((self.key, "head"), lambda: Rows(head(self.head_rows + 1)), _READING)
+            if (is_whole := len(first) <= self.head_rows) or not needs_all:
+                return first, is_whole
         return computed(self.key, lambda: Rows(self.whole()), _READING, self.lane), True
 
 
@@ -106,7 +106,7 @@ def period() -> Period:
 def _listing(source: Source, conditions: tuple[Condition, ...]) -> Listing:
     choice, is_last = _choice(source, conditions), request.args.get("page") == "last"
     page = sys.maxsize if is_last else max(number_argument("page") or 1, 1)
-    needs_all = not choice.is_plain or page * PAGE_ROWS > HEAD_ROWS or is_download()
+    needs_all = not choice.is_plain or page * PAGE_ROWS > source.head_rows or is_download()
     rows, is_whole = source.rows(needs_all)
     numbers: range | np.ndarray = range(len(rows))
     if len(rows) and not choice.is_plain:

@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from flask import g, render_template, request
 
-from citedyn.platform.analysis.queries.base import search_words
-from citedyn.platform.analysis.queries.naming import search_works
+from citedyn.platform.analysis.queries.search import EXACT, search_works
+from citedyn.platform.analysis.queries.search_words import search_words
 from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.groups.spellings import folded
 from citedyn.platform.views.explorer.group_nodes import ranked_groups
-from citedyn.platform.views.explorer.listing import HEAD_ROWS, Source, listing
+from citedyn.platform.views.explorer.listing import PAGE_ROWS, Source, listing
 from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.requests import Row
 from citedyn.platform.views.explorer.rows import MATCH, Rows
@@ -51,7 +51,7 @@ def page() -> str:
     search_words(text)  # it refuses too many
     works = listing(_works(g.corpus, text))
     groups = {kind: attempt(_groups, kind, text) for kind, count in g.kinds.items() if count}
-    return render_template("search.html", text=text, works=works, groups=groups, most=HEAD_ROWS)
+    return render_template("search.html", text=text, works=works, groups=groups, most=PAGE_ROWS)
 
 
 def _works(queries: CypherQueries, text: str) -> Source:
@@ -60,16 +60,15 @@ def _works(queries: CypherQueries, text: str) -> Source:
 
     def whole() -> pd.DataFrame:
         """A longer search weighs more candidates, and must not reorder the pages already seen."""
-        both = pd.concat([head(HEAD_ROWS + 1), head(queries.check.publications)])
+        both = pd.concat([head(PAGE_ROWS + 1), head(queries.check.publications)])
         return _counted(both.drop_duplicates("id").sort_values(MATCH, kind="stable"))
 
-    return Source(("search", text), "result", ["year", "citations"], whole, head)
+    columns = ["year", "citations"]
+    return Source(("search", text), "result", columns, whole, head, "searches", head_rows=PAGE_ROWS)
 
 
 def _counted(found: pd.DataFrame) -> pd.DataFrame:
-    if MATCH not in found:
-        found = found.assign(match="exact")
-    found.attrs["exact"] = int((found[MATCH] == "exact").sum())
+    found.attrs = {"exact": int((found[MATCH] == EXACT).sum())}
     return found
 
 
