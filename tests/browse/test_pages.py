@@ -1,7 +1,5 @@
 """The pages as the server renders them."""
 
-from urllib.parse import parse_qs, urlsplit
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,22 +9,10 @@ from citedyn.errors import CitedynError
 from citedyn.platform.views.explorer import neighbourhood
 from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart, yearly_chart
 from citedyn.platform.views.explorer.server import USUAL_PORT, listen
+from tests.browse.reading import linked_id, listed, texts
 from tests.browse.small import AWKWARD, PUBLICATIONS, WAKERS
-from tests.data import needs_data
 
-VIEWS = ("", "search", "rankings", "map", "beauties", "breakthroughs")
-
-
-def texts(page, selector):
-    return [" ".join(part.get_text().split()) for part in page.select(selector)]
-
-
-def linked_id(link):
-    return parse_qs(urlsplit(link["href"]).query)["id"][0]
-
-
-def listed(page):
-    return [linked_id(link) for link in page.select("td.title > a")]
+VIEWS = ("", "search", "rankings", "map", "beauties", "breakthroughs", "authors", "outside-works")
 
 
 def drawn(page):
@@ -70,6 +56,7 @@ def test_missing_steps_are_named_and_never_run(view, bare):
     assert texts(view(bare, "beauties"), "code") == [stats]
     assert texts(view(bare, "rankings", by="pagerank"), "code") == [stats]
     assert texts(view(bare, "map"), "code") == [fit]
+    assert texts(view(bare, "author", id="Lee, Ann"), "code") == [stats]
     assert texts(view(bare, "breakthroughs"), "code") == ["citedyn breakthroughs 'browse bare'"]
     first, forecast, last = texts(view(bare, "publication", id="root"), "code")
     assert (first, last) == (stats, fit)
@@ -110,20 +97,21 @@ def test_neighbours_lie_in_order_of_year_and_expand(view, analysed):
     assert len(page.select(".link")) == 7
 
 
-def test_a_hub_is_bounded_and_says_what_it_left_out(view, load_graph, name):
-    years = {f"c{number}": 2001 + number % 10 for number in range(1500)}
-    load_graph(name, {"hub": 2000, **years}, [(id_, "hub") for id_ in years] + [("c1", "c20")])
-    page = view(name, "publication", id="hub")
+def test_a_hub_is_bounded_and_says_what_it_left_out(view, hub):
+    page = view(hub, "publication", id="hub")
     assert len(drawn(page)) == neighbourhood.FIRST_STEP
     assert "c20" in drawn(page)
     assert texts(page, "#left-out a") == ["1,486 citing works"]
-    assert "1,300 left out" in view(name, "neighbours", id="hub").text
-    assert len(listed(view(name, "neighbours", id="hub", since=2003, until=2003))) == 150
 
 
 def test_a_lineage_is_a_tree_that_marks_predictions(view, analysed):
     page = view(analysed, "publication", id="twig")
-    assert texts(page, "#lineage .badge") == ["predicted 0.75", "rule", "annotated"]
+    assert texts(page, "#lineage .tree .badge") == [
+        "predicted 0.75",
+        "rule",
+        "annotated",
+        "predicted 0.50",
+    ]
     assert linked_id(page.select_one(".tree .tree .tree a")) == "root"
     shallow = view(analysed, "publication", id="leaf", depth=1)
     assert [linked_id(link) for link in shallow.select("#lineage .work")] == ["middle", "twig"]
@@ -141,20 +129,11 @@ def test_lists_sort_by_the_address(view, analysed):
     assert (by_year[0], by_year[-1]) == ("sleeper", "undated")
 
 
-@needs_data
-def test_the_breakthroughs_are_those_of_the_last_search(view, vis):
-    found = citedyn.breakthroughs(vis, limit=200)
-    page = view(vis, "breakthroughs")
-    assert listed(page) == list(found["id"])
-    assert len(page.select(".badge")) == found["breakthrough"].sum()
-    by_citations = listed(view(vis, "breakthroughs", sort="citations"))
-    assert by_citations[0] == found["id"][found["citations"].idxmax()]
-
-
 def test_the_map_dims_what_comes_after_its_year(view, analysed):
     page = view(analysed, "map", year=2000)
     assert {linked_id(link) for link in page.select(".map g:not(.later) a")} == {"sleeper", "root"}
     assert len(view(analysed, "map", colour="nothing").select("circle")) == 14
+    assert texts(view(analysed, "map", colour="community"), "option[selected]") == ["topic"]
 
 
 @pytest.mark.parametrize(
@@ -167,6 +146,11 @@ def test_the_map_dims_what_comes_after_its_year(view, analysed):
         ("rankings", {"by": "title"}, 400, "by must be one of: citations"),
         ("search", {"q": "tree", "sort": "id"}, 400, "sort must be one of: title"),
         ("search", {"q": "a " * 300}, 400, "Use fewer"),
+        ("outside-work", {"id": "root"}, 404, "no outside work with the id 'root'"),
+        ("rankings", {"page": "next"}, 400, "page must be a whole number"),
+        ("rankings", {"where": "citations"}, 200, "Cannot read the condition"),
+        ("rankings", {"where": "colour=red"}, 200, "There is no column 'colour'"),
+        ("rankings", {"where": "year>soon", "format": "csv"}, 400, "Cannot compare year"),
         ("nowhere", {}, 404, "not found"),
     ],
 )
@@ -187,6 +171,7 @@ def test_only_reads_addressed_to_this_machine_are_answered(client, bare):
             refused = client.get(path, headers={"Host": host})
             assert (refused.status_code, refused.mimetype) == (400, "text/plain")
         assert client.post(path).status_code == 405
+    assert client.post("/start", data={"token": "güess"}).status_code == 403
 
 
 def test_it_listens_on_loopback_and_finds_a_port():

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from flask import g, request, url_for
+from jinja2 import pass_context
 
 from citedyn.platform.analysis.schema import DERIVED
 from citedyn.platform.views.explorer.requests import Row
@@ -14,7 +15,7 @@ HEADINGS = {name: declared.heading for name, declared in DERIVED.items()} | {
     "publications": "Works",
     "h_index": "h-index",
     "normalised_citations": "Against peers",
-    "top10_share": "In the top 10%",
+    "top10_share": "In the top tenth",
     "change": "Trend a year",
     "shared": "Works together",
 }
@@ -103,8 +104,10 @@ def address(**changes: Any) -> str:
     return "?" + urlencode(present, doseq=True)
 
 
-_FILTERS = (heading, meaning, kind_name, number, compact, counted, caption, page_of)
-FILTERS = {function.__name__: function for function in _FILTERS} | {"named": title}
+_FILTERS = (heading, meaning, number, compact, counted, caption, page_of)
+FILTERS: dict[str, Any] = {function.__name__: function for function in _FILTERS} | {"named": title}
+# Jinja would work out `"venue" | kind_name` once, for whichever corpus came first.
+FILTERS["kind_name"] = pass_context(lambda context, kind: kind_name(kind))
 TESTS = {
     "simulated": lambda origin: origin.startswith("simulated"),
     "meaningful": meaning,

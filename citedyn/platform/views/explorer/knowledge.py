@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 from flask import g, render_template, request
 
@@ -22,6 +23,7 @@ from citedyn.platform.views.knowledge_map import knowledge_map
 
 COLOURS = 10  # as many as the style sheet has
 _MARGIN = 2  # percent
+_LEAST_RADIUS = (100, 2000), (6, 2)  # for so many points, in pixels
 
 pages = corpus_pages("knowledge")
 
@@ -59,10 +61,12 @@ def _points(queries: Queries, has_topics: bool) -> pd.DataFrame:
     points = knowledge_map(queries).sort_values("citations", ascending=False, kind="stable")
     if has_topics:
         points[TOPIC] = queries.describe(list(points["id"]), [TOPIC])[TOPIC].to_numpy()
+    least = np.interp(len(points), *_LEAST_RADIUS)
+    share = points["citations"] / max(points["citations"].max(), 1)
     return points.assign(
         x=_percent(points["x"]),
         y=_percent(points["y"]),
-        radius=(2 + 6 * (points["citations"] / max(points["citations"].max(), 1)) ** 0.7).round(2),
+        radius=(least + 6 * share**0.7).round(2),
     )
 
 
