@@ -14,7 +14,7 @@ _NAMED = [
     ("leaf", 2005, "leaf of the tree"),
     ("twig", 2008, None),
     ("undated", None, "Without a date"),
-    ("alone", 2003, "Alone"),
+    ("alone", 2003, "Alone among trees"),
     *((id_, 2004, title) for id_, title in AWKWARD.items()),
     *((id_, 2010, f"Waker {id_[-1]}") for id_ in WAKERS),
 ]

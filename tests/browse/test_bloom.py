@@ -108,7 +108,7 @@ def test_styles_follow_what_the_store_holds(made, analysed):
     assert case["styleRules"] == patent["styleRules"] == []
     assert "beauty" not in [each["name"] for each in patent["properties"]]
     links = made["metadata"]["stats"]["relationshipTypes"]
-    assert (links["CITES"], links["HAS_SOURCE"]) == (26, 3)
+    assert (links["CITES"], links["HAS_SOURCE"]) == (26, 4)
     assert links["ABOUT"] == citedyn.groups(analysed, "topic")["publications"].sum()
 
     by_beauty = perspective([queries_of(analysed)], "beauty")

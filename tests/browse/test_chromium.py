@@ -13,9 +13,10 @@ from tests.browse.small import AWKWARD
 MEASURE_TEXT = """() => {
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   const parts = [...document.querySelectorAll("input, select")];
-  while (texts.nextNode()) if (texts.currentNode.data.trim()) parts.push(texts.currentNode.parentElement);
+  for (let text; (text = texts.nextNode()); ) if (text.data.trim()) parts.push(text.parentElement);
   const shown = parts.filter((part) => part.getBoundingClientRect().width > 0);
-  const size = (part) => parseFloat(getComputedStyle(part).fontSize) * (part.getScreenCTM?.().d ?? 1);
+  const scale = (part) => part.getScreenCTM?.().d ?? 1;
+  const size = (part) => parseFloat(getComputedStyle(part).fontSize) * scale(part);
   const isCut = (part) => {
     const box = part.getBoundingClientRect();
     const frame = (part.closest(".graph, .map") ?? document.body).getBoundingClientRect();
@@ -68,22 +69,14 @@ def test_from_a_search_to_an_author_a_work_its_forecast_and_suggestions(analysed
     expect(titles(page)).to_have_text(["leaf of the tree"])
 
 
-def test_guesses_are_listed_apart_and_not_counted(analysed, page):
-    visit(page, analysed, "search?q=sleep")
-    expect(page.locator("#found")).to_have_text("1 paper found.")
-    expect(page.get_by_role("heading", name="Looser matches")).to_have_count(0)
+def test_looser_matches_are_listed_below_the_exact_ones_and_not_counted(analysed, page):
+    visit(page, analysed, "search?q=tree&sort=title&order=asc")
+    expect(page.locator("#found")).to_have_text("3 papers found.")
+    expect(titles(page)).to_contain_text(["leaf", "Middle", "Root", "Alone among trees"])
+    expect(page.locator(".looser ~ .listing td.title")).to_have_count(1)
     search(page, "Wakers")
     expect(page.locator("#found")).to_contain_text("No paper matches exactly.")
     expect(page.locator(".looser ~ .listing td.title")).to_have_count(6)
-
-
-def test_looser_matches_follow_the_exact_ones_however_they_are_sorted(load_graph, name, page):
-    named = {"Treemap layouts": 2001, "Tree-maps": 1991, "Squarified treemaps": 2000}
-    load_graph(name, [{"id": y, "year": y, "title": title} for title, y in named.items()], [])
-    visit(page, name, "search?q=treemap&sort=year&order=asc")
-    expect(page.locator("#found")).to_have_text("1 paper found.")
-    expect(titles(page)).to_have_text(list(named))
-    expect(page.locator(".looser ~ .listing td.title")).to_have_count(2)
 
 
 @pytest.mark.parametrize(("id_", "title"), AWKWARD.items())
@@ -200,7 +193,7 @@ def test_the_map_agrees_with_its_controls_and_its_legend_lists_a_topic(analysed,
     expect(page).to_have_url(re.compile("year=2010"))
     largest = citedyn.topics(analysed).iloc[0]
     click(page.locator(".legend"), largest["name"])
-    expect(titles(page)).to_have_count(largest["publications"])
+    expect(titles(page)).to_have_count(int(largest["publications"]))
 
 
 def test_the_map_zooms_by_wheel_key_and_pinch_and_a_drag_opens_nothing(analysed, page):
@@ -247,7 +240,7 @@ def test_on_a_phone_no_text_is_under_11_pixels_and_nothing_overflows(analysed, f
         ],
         field: ["", "../..", "topic?id=T1", "rankings?since=2005&until=2001", "breakthroughs"],
     }
-    for corpus, view in ((corpus, view) for corpus in views for view in views[corpus]):
+    for corpus, view in ((name, view) for name in views for view in views[name]):
         visit(page, corpus, view)
         page.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
         smallest, cut_off = page.evaluate(MEASURE_TEXT)

@@ -102,7 +102,7 @@ def test_an_author_has_works_a_history_and_the_forecast_of_the_command(view, ana
     (said,) = texts(page, "#forecast .outlook")
     assert f": {end['total_median']:.0f} new citation" in said
     assert f"interval of {end['total_low']:.0f} to {end['total_high']:.0f}." in said
-    assert f"h-index, 2 at the start, is forecast to be {end['h_index_median']:.0f} " in said
+    assert f"2010, is forecast to be {end['h_index_median']:.0f} " in said
 
 
 def test_each_system_has_its_own_words_whichever_is_opened_first(view, bare, analysed):

@@ -12,16 +12,11 @@ from citedyn.platform.views.explorer import database
 
 
 @pytest.fixture
-def chain(load_graph, name):
-    return load_graph(name, {"a": 2000, "b": 2001, "c": 2002}, [("b", "a"), ("c", "b")])
-
-
-@pytest.fixture
-def expand(page, chain, console):
-    """The dot of b on the page of a, with nothing else still to come."""
-    page.goto(f"/corpus/{chain}/publication?id=a")
-    expect(page.locator("#suggested")).to_contain_text("no references")
-    yield page.get_by_role("link", name="Expand: Paper b")
+def expand(page, bare, console):
+    """A dot that adds one work to the drawing, on a page with nothing else still to come."""
+    page.goto(f"/corpus/{bare}/publication?id=twig")
+    expect(page.locator("#suggested .work").first).to_be_visible()
+    yield page.get_by_role("link", name="Expand: leaf")
     console[:] = [line for line in console if "Failed to load resource" not in str(line)]
 
 
@@ -65,9 +60,12 @@ def test_an_explorer_that_hangs_refuses_and_restarts(page, expand, explorer):
     expect(page.locator(".node.further")).to_have_count(0)
 
 
-def test_a_replaced_corpus_is_announced_once(page, expand, chain, load_graph):
-    load_graph(chain, {"a": 1990, "b": 2001}, [("b", "a")])
-    expand.click()
+def test_a_replaced_corpus_is_announced_once(page, load_graph, name):
+    load_graph(name, {"a": 2000, "b": 2001}, [("b", "a")])
+    page.goto(f"/corpus/{name}/publication?id=a")
+    expect(page.locator("#suggested")).to_contain_text("no references")
+    load_graph(name, {"a": 1990, "b": 2001}, [("b", "a")])
+    page.get_by_role("link", name="Expand: Paper b").click()
     expect(page.locator("#replaced")).to_be_visible()
     expect(page.locator(".eyebrow")).to_contain_text("1990")
     page.reload()

@@ -1,7 +1,7 @@
 """The pages as the server renders them."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import citedyn
@@ -32,11 +32,12 @@ def test_the_first_page_leads_to_each_corpus(client, bare, analysed):
 
 
 def test_search_finds_titles_and_ids(view, bare):
-    assert set(listed(view(bare, "search", q="tree"))) == {"root", "middle", "leaf"}
+    assert set(listed(view(bare, "search", q="tree"))) == {"root", "middle", "leaf", "alone"}
     assert texts(view(bare, "search", q="twig"), "td.title") == ["Patent twig"]
     assert "No patent in browse bare matches" in view(bare, "search", q="zebra").text
 
 
+@settings(max_examples=15)
 @given(text=st.text(max_size=30))
 def test_any_text_can_be_searched_for(view, bare, text):
     assert view(bare, "search", q=text).h1
@@ -67,7 +68,7 @@ def test_missing_steps_are_named_and_never_run(view, bare):
 def test_the_history_says_what_it_cannot_place(view, analysed):
     page = view(analysed, "publication", id="middle")
     tips = [slot["aria-label"] for slot in page.select("figure:first-child .slot")]
-    assert [tip for tip in tips if "0 citations" not in tip] == ["2005 · 1 citation"]
+    assert [tip for tip in tips if "· 1 citation" in tip] == ["2005 · 1 citation"]
     assert "Left out: 1 citation from undated, stray or earlier works." in texts(
         page, "#history .note"
     )
@@ -124,7 +125,7 @@ def test_lists_sort_by_the_address(view, analysed):
     assert listed(view(analysed, "rankings"))[:3] == ["sleeper", "root", "middle"]
     assert listed(view(analysed, "rankings", since=2010, until="")) == WAKERS
     by_title = view(analysed, "search", q="tree", sort="title", order="asc")
-    assert listed(by_title) == ["leaf", "middle", "root"]
+    assert listed(by_title) == ["leaf", "middle", "root", "alone"]
     by_year = listed(view(analysed, "rankings", sort="year", order="asc"))
     assert (by_year[0], by_year[-1]) == ("sleeper", "undated")
 

@@ -13,9 +13,9 @@ from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart
 from citedyn.platform.views.explorer.listing import preview
 from citedyn.platform.views.explorer.neighbourhood import MOST_EXPANSIONS, draw_neighbourhood
 from citedyn.platform.views.explorer.opening import corpus_pages
-from citedyn.platform.views.explorer.related import suggested_works
+from citedyn.platform.views.explorer.related import similar_works, suggested_works
 from citedyn.platform.views.explorer.requests import Row, number_argument, records
-from citedyn.platform.views.explorer.waiting import attempt, is_from_browser, stop_waiting
+from citedyn.platform.views.explorer.waiting import is_from_browser, stop_waiting
 
 USUAL_DEPTH = 3
 MOST_DEPTH = 30
@@ -37,6 +37,7 @@ def page() -> str:
         abort(400, f"At most {MOST_EXPANSIONS} neighbours can be expanded at once.")
     depth = min(max(number_argument("depth") or USUAL_DEPTH, 1), MOST_DEPTH)
     (publication,) = records(g.corpus.show(id_))
+    similar = preview(similar_works(id_, MOST_SIMILAR), MOST_SIMILAR)
     stop_waiting()  # suggestions take longer than all the rest, so a browser gets them afterwards
     return render_template(
         "publication.html",
@@ -50,7 +51,7 @@ def page() -> str:
         inspired=_source_tree(id_, 1, inspired=True),
         depth=depth,
         most_depth=MOST_DEPTH,
-        similar=attempt(lambda: records(g.corpus.similar(id_, MOST_SIMILAR))),
+        similar=similar,
         **_history(id_),
     )
 

@@ -25,6 +25,11 @@ def linked_works(id_: str, direction: str) -> Source:
     return Source(("linked", id_, direction), noun, ["year", "citations"], whole)
 
 
+def similar_works(id_: str, limit: int) -> Source:
+    whole = partial(g.corpus.similar, id_, limit)
+    return Source(("similar", id_, limit), g.noun, ["year", "similarity"], whole)
+
+
 def suggested_works(id_: str) -> Source:
     whole = partial(_suggest, g.corpus, id_)
     return Source(("suggested", id_), "suggestion", ["year", "score"], whole, lane="suggestions")
@@ -39,10 +44,8 @@ def neighbours() -> str:
 
 @pages.get("/similar")
 def similar() -> str:
-    whole = partial(g.corpus.similar, _id(), _MOST_SIMILAR)
-    source = Source(("similar", _id()), g.noun, ["year", "similarity"], whole)
     note = f"Up to {_MOST_SIMILAR} works that are cited in the same company. 1 is the most alike."
-    return _page("Works similar to", source, note)
+    return _page("Works similar to", similar_works(_id(), _MOST_SIMILAR), note)
 
 
 @pages.get("/suggestions")

@@ -11,7 +11,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.views.explorer.jobs import Jobs, Made, PendingError
 
 # A browser gets the rest of its page after this long, and then asks again for what is missing.
-BROWSER_SECONDS = 0.4
+BROWSER_SECONDS = 0.3
 _PROGRAM_SECONDS = 30  # curl and its like do not ask again
 
 # Jobs that read a whole corpus take turns, which bounds the memory.
