@@ -119,8 +119,8 @@ def _listing(source: Source, conditions: tuple[Condition, ...]) -> Listing:
         abort(_download(rows.table, np.asarray(numbers, np.int64)))
     skipped = min(page - 1, max(len(numbers) - 1, 0) // PAGE_ROWS) * PAGE_ROWS
     shown = rows.table.take(np.asarray(numbers[skipped : skipped + PAGE_ROWS], np.int64))
-    totals = (len(numbers), len(rows)) if is_whole else (None, None)
-    return Listing(source, _records(source, shown), *totals, skipped, choice, rows.facts)
+    total, unfiltered = (len(numbers), len(rows)) if is_whole else (None, None)
+    return Listing(source, _records(source, shown), total, unfiltered, skipped, choice, rows.facts)
 
 
 def _choice(source: Source, conditions: tuple[Condition, ...]) -> Choice:
