@@ -49,6 +49,7 @@ def titles(page):
 def test_from_a_search_to_an_author_a_work_its_forecast_and_suggestions(analysed, page):
     page.goto("/")
     page.get_by_role("heading", name=analysed, exact=True).click()
+    expect(page.locator("#most-cited .work").first).to_have_text("A long sleep")
     search(page, "ann lee")
     click(page.locator("#authors"), "Lee, Ann")
     expect(page.locator("#forecast .fan")).to_be_attached()

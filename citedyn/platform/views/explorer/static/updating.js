@@ -5,6 +5,7 @@ const SLOW_MILLISECONDS = 2500;
 const GIVE_UP_MILLISECONDS = 60000;
 const FIRST_POLL_MILLISECONDS = 150;
 const LAST_POLL_MILLISECONDS = 3000;
+const STAYED_MILLISECONDS = 10000; // a page that is still here so long after a click was not left
 const SLOW = "The explorer has not answered yet. Still waiting.";
 const GONE = "The explorer does not answer. If you stopped it, run “citedyn browse” again.";
 
@@ -19,10 +20,15 @@ function say(message, retry = null) {
   trouble.querySelector("button").onclick = retry;
 }
 
-// The page at an address, or null if there is none to take parts from. A later call ends this one.
-async function ask(address, retry) {
+function stopAsking() {
   clearTimeout(poll);
   asking?.controller.abort();
+  asking = null;
+}
+
+// The page at an address, or null if there is none to take parts from. A later call ends this one.
+async function ask(address, retry) {
+  stopAsking();
   const own = (asking = { address, controller: new AbortController() });
   const signal = AbortSignal.any([own.controller.signal, AbortSignal.timeout(GIVE_UP_MILLISECONDS)]);
   const slow = setTimeout(() => say(SLOW), SLOW_MILLISECONDS);
@@ -111,5 +117,10 @@ document.addEventListener("submit", ({ target: form }) => {
 });
 // After Back, a browser may show a box as it was left, beside what was drawn for its earlier value.
 addEventListener("pageshow", () => document.querySelector("form[data-on-change]")?.reset());
+// A late answer must not reload this page in place of the one that the user has asked for.
+addEventListener("beforeunload", () => {
+  stopAsking();
+  awaitPending(STAYED_MILLISECONDS);
+});
 announceReplacement();
 awaitPending();
