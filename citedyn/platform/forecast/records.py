@@ -8,6 +8,7 @@ The constants were chosen on archaeology, vis and scotus, at cutoffs that no ben
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -128,7 +129,8 @@ def _record(
     def of_others(values: np.ndarray, weight: np.ndarray, own_weight: np.ndarray) -> np.ndarray:
         return (traits @ (holding @ values * weight) - own_weight * values).clip(min=0)
 
-    ratios = [log_ratio(*(of_others(v, weight, own_weight) for v in pair)) for pair in evidence]
+    weighted = partial(of_others, weight=weight, own_weight=own_weight)
+    ratios = [log_ratio(weighted(above), weighted(below)) for above, below in evidence]
     references, _ = evidence[TraitRecord._fields.index("inwardness")]
     audience = of_others(references, is_shared, count)
     return TraitRecord(*map(now.centred, [*ratios, np.log1p(count), np.log1p(audience) / 2]))

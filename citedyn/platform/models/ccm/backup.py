@@ -53,6 +53,6 @@ def backup_of(rows: Tensor, plan: Plan) -> Iterator[_OnDevice | _InFile]:
     if plan.store.type != "cpu":
         yield _OnDevice(rows, torch.empty_like(rows))
         return
-    folder = settings.home() if rows.nbytes > MOST_BACKUP_BYTES else None
+    folder = str(settings.home()) if rows.nbytes > MOST_BACKUP_BYTES else None
     with SpooledTemporaryFile(MOST_BACKUP_BYTES, dir=folder) as file:
         yield _InFile(rows.split(plan.job.block_rows), file)
