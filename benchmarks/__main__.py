@@ -8,6 +8,7 @@ import sys
 
 RUNS = {
     "pipeline": [[]],
+    "in_memory": [["scotus"], ["2000000"], ["communities"]],
     "loading": [[]],
     "matching": [["accuracy"], ["speed"], ["scale"]],
     "adding": [[]],

@@ -33,8 +33,7 @@ def adjacency(size: int, citing: np.ndarray, cited: np.ndarray, dtype: type) -> 
     """(N, N) with a row for each citing publication. The citations are sorted by citing."""
     from scipy.sparse import csr_array
 
-    starts = np.zeros(size + 1, dtype=np.int32)
-    np.cumsum(np.bincount(citing, minlength=size), out=starts[1:])
+    starts = np.searchsorted(citing, np.arange(size + 1, dtype=citing.dtype)).astype(np.int32)
     return csr_array((np.ones(len(cited), dtype=dtype), cited, starts), shape=(size, size))
 
 

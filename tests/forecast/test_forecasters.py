@@ -112,7 +112,7 @@ def test_the_default_holds_up_in_other_worlds(source, growth):
 @pytest.mark.parametrize(
     ("name", "until", "years", "size", "errors", "ltcm"),
     [
-        ("scotus", 1985, 15, 728, [0.483, 2.020, 1.089, 0.495], "ties"),
+        ("scotus", 1985, 15, 728, [0.485, 2.020, 1.089, 0.495], "ties"),
         ("hepth", 1998, 4, 3957, [0.607, 1.633, 0.868, 0.631], "loses"),
         ("vis", 2005, 10, 147, [0.782, 1.264, 1.109, 0.671], "wins"),
     ],

@@ -9,7 +9,6 @@ The constants were chosen on archaeology, vis and scotus, at cutoffs that no ben
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,6 +18,7 @@ from citedyn.platform.forecast.covariates import AUTHOR, VENUE, Covariates
 from citedyn.platform.forecast.features import of_citers
 from citedyn.platform.forecast.focus import Focus
 from citedyn.platform.forecast.snapshot import EVER, LONG, MIDDLE, SHORT, Snapshot, log_ratio
+from citedyn.platform.groups.self_citations import Memberships, shares_a_group
 from citedyn.platform.network import Network, adjacency
 
 # A kind of trait is used if one publication in this many shares one with another.
@@ -27,7 +27,6 @@ _RAREST_KIND = 10
 _PRIOR_HOLDERS = 2
 # Smaller features are penalised more by the regression's ridge.
 _SCALE = 0.7
-_CITATIONS_AT_ONCE = 500_000
 # A publication also has the mean of these over its citers.
 _PASSED_ON = ("standing", "growth", "inwardness", "audience")
 
@@ -94,9 +93,7 @@ def _tells_apart(traits: csr_array) -> bool:
 def _within(network: Network, traits: csr_array) -> csr_array:
     """The citations whose two ends share a trait."""
     citing, cited = network.citing, network.cited
-    bounds = pairwise(range(0, len(citing) + _CITATIONS_AT_ONCE, _CITATIONS_AT_ONCE))
-    overlaps = (traits[citing[a:b]].multiply(traits[cited[a:b]]).sum(axis=1) for a, b in bounds)
-    kept = np.concatenate([overlap > 0 for overlap in overlaps])
+    kept = shares_a_group(Memberships(*traits.nonzero()), traits.shape[0], citing, cited)
     return adjacency(network.size, citing[kept], cited[kept], np.float32)
 
 

@@ -1,5 +1,7 @@
 """Citations between works that have an author in common."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from citedyn.platform.groups.base import Groups
@@ -9,8 +11,19 @@ from citedyn.platform.ranges import expand_ranges
 _AT_ONCE = 1 << 22  # authorships looked up together
 
 
-def shares_a_group(groups: Groups, size: int, citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
+class Memberships(NamedTuple):
+    """(M,) pairs in order of publication, as `Groups` has them."""
+
+    publication: np.ndarray
+    group: np.ndarray
+
+
+def shares_a_group(
+    groups: Groups | Memberships, size: int, citing: np.ndarray, cited: np.ndarray
+) -> np.ndarray:
     """(E,) whether both ends of a link among `size` publications are in one group."""
+    if len(groups.group) == 0:
+        return np.zeros(len(citing), dtype=bool)
     # Each group sets one of 64 bits, and teams without a bit in common need no closer look.
     bits = np.zeros(size, dtype=np.int64)
     np.bitwise_or.at(bits, groups.publication, 1 << (groups.group.astype(np.int64) % 64))
@@ -19,7 +32,9 @@ def shares_a_group(groups: Groups, size: int, citing: np.ndarray, cited: np.ndar
     return np.asarray(shared)
 
 
-def _looked_up(groups: Groups, size: int, citing: np.ndarray, cited: np.ndarray) -> np.ndarray:
+def _looked_up(
+    groups: Groups | Memberships, size: int, citing: np.ndarray, cited: np.ndarray
+) -> np.ndarray:
     """Only the smaller team is gone through, so a paper with thousands of authors costs little."""
     teams = np.bincount(groups.publication, minlength=size)
     starts, known = np.cumsum(teams) - teams, np.sort(pair(groups.publication, groups.group))
