@@ -45,7 +45,7 @@ def read(
     recognised unless it is given, and `name` is for messages and the report's heading. The other
     arguments are those of `load`, and the load report is in the corpus's `report`.
     """
-    format = _format_of(format, inputs, options)
+    format = format_of(format, inputs, options)
     naming = {"name": name, "system": _system(format, system), "origin": format}
     with _stager(format, inputs, **options)() as staged:
         stated = Stated(covered_from, complete_through)
@@ -101,7 +101,7 @@ def load(
     started, year = time.perf_counter(), date.today().year
     if not isinstance(format, str):
         raise CitedynError("Give the format first, as in load('table', publications, citations).")
-    format = _format_of(format, paths, options)
+    format = format_of(format, paths, options)
     if add and (replace or dry_run):
         raise CitedynError(f"Give --add or {'--replace' if replace else '--dry-run'}, not both.")
     stager, stated = _stager(format, paths, **options), Stated(covered_from, complete_through)
@@ -120,16 +120,15 @@ def load(
         outcome |= add_to(corpus, lambda base: stager(base=base), stated, year)
     else:
         from citedyn.platform.graph.ingest import new_corpus
-        from citedyn.platform.graph.transfer import store_groups
+        from citedyn.platform.graph.transfer import store_staged
 
-        reserved = new_corpus(corpus, system=outcome["system"], origin=format, replace=replace)
-        with reserved as save, staging as staged:
-            outcome |= save(staged, stated, year, {})
-            store_groups(corpus, staged)
+        reserving = new_corpus(corpus, system=outcome["system"], origin=format, replace=replace)
+        with reserving as reserved, staging as staged:
+            outcome |= store_staged(reserved, staged, stated, year)
     return outcome | {"seconds": time.perf_counter() - started}
 
 
-def _format_of(format: str, inputs: Sequence[Input], options: dict[str, Any]) -> str:
+def format_of(format: str, inputs: Sequence[Input], options: dict[str, Any]) -> str:
     if format != "auto":
         return format
     if not inputs and (options.get("query") or options.get("filter")):

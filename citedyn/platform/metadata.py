@@ -28,6 +28,9 @@ class Metadata(ABC):
     def pages(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
         """A row for each position, in that order. There is at least one page."""
 
+    def has(self, name: str) -> bool:
+        return name in self.schema.names
+
     def texts(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
         """As `pages`, with lists of text, which are empty for a column that there is not."""
         present = [name for name in names if name in self.schema.names]

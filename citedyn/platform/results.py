@@ -130,11 +130,15 @@ class Results:
         copied.copy_saved(self)
         return copied
 
+    def copy_tables(self, other: Results) -> None:
+        for name in other.table_names:
+            provenance = other.table_provenance(name)
+            if provenance and provenance != self.table_provenance(name):
+                self.keep_whole_table(name, provenance, other.table(name))
+
     def copy_saved(self, other: Results) -> None:
         """Take another's saved tables, and the models of its fits."""
-        for name in other.table_names:
-            if provenance := other.table_provenance(name):
-                self.keep_whole_table(name, provenance, other.table(name))
+        self.copy_tables(other)
         for fit in other.fits:
             if fit.state == COMPLETE and (archive := other.model(str(fit.file))):
                 self.keep_model(str(fit.file), archive)

@@ -51,6 +51,7 @@ def analyse(
         replace=replace,
         horizon=horizon,
         device=device,
+        on_findings=(lambda found: None) if as_json else _print_findings,
         query=query,
         filter=filter,
         system=system,
@@ -61,15 +62,25 @@ def analyse(
     if as_json:
         print_json(found)
     else:
-        _print_findings(found)
+        _print_ending(found)
     if open_browser:
         citedyn.browse(open_browser=True, corpus=found["corpus"])
 
 
 def _print_findings(found: dict[str, Any]) -> None:
+    """Those that are new: first the measures', and then the forecast's."""
+    if "horizon" not in found:
+        _print_measured(found)
+    elif found["horizon"]:
+        heading = f"\nLikely to be cited most in {found['horizon']} years, with 80% intervals"
+        emit(found["prospects"].drop(columns="total_mean"), title=heading)
+    print(flush=True)
+
+
+def _print_measured(found: dict[str, Any]) -> None:
     from citedyn.platform.stats.findings import growth_of
 
-    show_report(found["load"], f"\n{found['corpus']} ({found['load']['format']}):", brief=True)
+    show_report(found["load"], f"\nRead as {found['load']['format']}:", brief=True)
     if found["stats"]["growth"] and (growth := growth_of(found["stats"]["growth"], "publications")):
         print(f"\n{growth}")
     tables = {
@@ -91,16 +102,16 @@ def _print_findings(found: dict[str, Any]) -> None:
         ).drop(columns="woken_by"),
         "Most disruptive": found["most_disruptive"],
     }
-    if found["horizon"]:
-        heading = f"Likely to be cited most in {found['horizon']} years, with 80% intervals"
-        tables[heading] = found["prospects"].drop(columns="total_mean")
     for heading, table in tables.items():
         if len(table):
             emit(table, title=f"\n{heading}")
+
+
+def _print_ending(found: dict[str, Any]) -> None:
     lines = [f"Skipped the {step}. {reason}" for step, reason in found["skipped"].items()]
     lines += [f"Wrote {path}" for path in found["files"].values()]
     lines += ["", "Try next:", *(f"  citedyn {shlex.join(words)}" for words in _next_steps(found))]
-    print(escaped("\n" + "\n".join(lines)))
+    print(escaped("\n".join(lines)))
 
 
 def _next_steps(found: dict[str, Any]) -> list[list[str]]:

@@ -1,6 +1,5 @@
-// A batch of groups. $columns has a list for each of the properties $names.
-UNWIND range(0, size($columns[0]) - 1) AS i
-CREATE (g:CorpusLabel:GroupLabel)
-SET g.corpus = $corpus
-FOREACH (k IN range(0, size($names) - 1) | SET g[$names[k]] = $columns[k][i])
+// A batch of groups, with the properties in $rows.
+UNWIND $rows AS row
+CREATE (g:CorpusLabel:GroupLabel {corpus: $corpus})
+SET g += row
 RETURN collect(id(g)) AS nodes

@@ -1,4 +1,4 @@
-// Sets the properties $names on a batch of $nodes. $columns has one list for each name.
+// Sets the properties in each of $rows on its one of $nodes. A null removes a property.
 UNWIND range(0, size($nodes) - 1) AS i
 MATCH (p:Publication {corpus: $corpus}) WHERE id(p) = $nodes[i]
-FOREACH (k IN range(0, size($names) - 1) | SET p[$names[k]] = $columns[k][i])
+SET p += $rows[i]

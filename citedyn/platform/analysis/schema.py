@@ -1,7 +1,7 @@
 """The derived properties of a publication, gathered from the declarations of their methods."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from citedyn.errors import MissingStepError
@@ -40,6 +40,10 @@ RANKED = tuple(name for name, declared in DERIVED.items() if declared.ranked)
 
 def property_names(method: str) -> list[str]:
     return [declared.name for declared in PROPERTIES[method]]
+
+
+def columns_behind(results: Iterable[Result]) -> set[str]:
+    return {name for result in results for name in COLUMNS.get(result.method, ())}
 
 
 def judged(result: Result, fingerprint: Callable[..., str]) -> Result:

@@ -14,15 +14,11 @@ from pyarrow import parquet
 
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated, decide_coverage
+from citedyn.platform.graph.batched_load import NODE_BATCH, create_links, create_publications
 from citedyn.platform.graph.catalog import index_outside_works
 from citedyn.platform.graph.edits import has_forecast, recheck
 from citedyn.platform.graph.group_nodes import publish_group_nodes
-from citedyn.platform.graph.ingest import (
-    NODE_BATCH,
-    column_types,
-    create_links,
-    create_publications,
-)
+from citedyn.platform.graph.ingest import column_types
 from citedyn.platform.graph.locks import confirm_lock
 from citedyn.platform.graph.outside_works import update_outside
 from citedyn.platform.graph.queries import CypherQueries, held
@@ -46,9 +42,9 @@ def add_to(
         with stage(_base_of(queries)) as staged:
             counts = _merge(queries, staged, stated, year)
             has_groups = names_groups(staged) or queries.stored.record["groups"]
-        pulled = recheck(stored := queries.stored.reread(), queries.results.finished, had_forecast)
+        pulled = recheck(queries.stored.reread(), queries.results.finished, had_forecast)
         if has_groups and len(pulled.corpus) <= MOST_READ_AT_ONCE:
-            publish_group_nodes(stored, pulled)
+            publish_group_nodes(pulled.corpus, pulled.results)
     return {**staged.report, "system": queries.corpus.system, **counts, **pulled.check.facts()}
 
 

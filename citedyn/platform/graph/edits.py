@@ -68,7 +68,7 @@ def keep_thesaurus(name: str, thesaurus: Mapping[str, str]) -> None:
                 selection = Selection.of(pulled.corpus, result.excluded)
                 structure = CypherQueries(stored, pulled).structure
                 publish_measures(Measuring(selection, structure), [method])
-        publish_group_nodes(stored, pulled)
+        publish_group_nodes(pulled.corpus, pulled.results)
 
 
 def recheck(stored: StoredCorpus, finished: list[str], had_forecast: bool) -> Pulled:

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.schema import columns_behind
 from citedyn.platform.building import coverage_of
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import NOTHING_STATED
@@ -17,12 +18,11 @@ from citedyn.platform.graph import upgrade
 from citedyn.platform.graph.checks import Check, recall, remember
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.outside_works import pull_outside
-from citedyn.platform.graph.pull import Keys, pull_edges, pull_keys
+from citedyn.platform.graph.pull import Keys, pull_keys, pull_references
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_metadata import StoredMetadata
 from citedyn.platform.graph.stored_results import StoredResults, decode_results, encode_results
 from citedyn.platform.graph.writeback import write_properties
-from citedyn.platform.network import distinct, pair, unpair
 
 _MOST_ATTEMPTS = 4
 
@@ -56,7 +56,9 @@ def pull(stored: StoredCorpus) -> Pulled:
     if earlier and earlier.mark == stored.mark:
         corpus.digests.update(earlier.columns)
     check = Check(stored.mark, corpus.fingerprint, *sizes, corpus.coverage, listed, corpus.digests)
-    results.judge(decode_results(listed), corpus.column_fingerprint)
+    published = decode_results(listed)
+    corpus.column_fingerprint(*columns_behind(published))  # in one pass over the nodes
+    results.judge(published, corpus.column_fingerprint)
     remember(stored, check)
     results.remember_digests = partial(remember, stored, check)
     return Pulled(corpus, keys, results, check)
@@ -86,7 +88,6 @@ def confirm(stored: StoredCorpus, fingerprint: str) -> None:
 
 def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:
     keys = pull_keys(stored)
-    citing, cited = pull_edges(stored, keys.nodes)
     results = StoredResults(stored, keys.nodes)
     metadata, stated = StoredMetadata(stored, keys, results), stored.stated
     try:
@@ -96,7 +97,7 @@ def _read(stored: StoredCorpus) -> tuple[Corpus, Keys, StoredResults]:
     corpus = Corpus(
         keys.ids,
         keys.years,
-        *unpair(distinct(pair(citing, cited)[citing != cited])),
+        *pull_references(stored, keys),
         coverage,
         metadata,
         pull_outside(stored, keys),

@@ -15,11 +15,11 @@ from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.schema import COLUMNS, NODE_METHODS, VERSIONS
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import labels_in_use
-from citedyn.platform.graph.freshness import Pulled
 from citedyn.platform.graph.group_links import update_links
 from citedyn.platform.graph.outside_works import NO_NODES
 from citedyn.platform.graph.pull import in_pages, pull_nodes
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.graph.writeback import as_parameter, write_properties
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.kinds import NODES, TOPIC, Node, find_groups
@@ -30,9 +30,9 @@ from citedyn.progress import caveat
 _NODE_BATCH = 10_000
 
 
-def publish_group_nodes(stored: StoredCorpus, pulled: Pulled) -> None:
+def publish_group_nodes(corpus: Corpus, results: StoredResults) -> None:
     """The caller holds the corpus. Topics and all measures wait until it has its statistics."""
-    corpus, results = pulled.corpus, pulled.results
+    stored = results.stored
     measures = results.current("normalised")
     kinds = [kind for kind in NODES if kind != TOPIC or results.current("topics")]
     constrained = dict(map(tuple, stored.store.rows(cypher("groups/constraints"))))
@@ -45,7 +45,7 @@ def publish_group_nodes(stored: StoredCorpus, pulled: Pulled) -> None:
             old = pull_nodes(nodes) if nodes.label in in_use else NO_NODES
             if len(groups) or len(old):
                 values = _values(corpus, kind, groups, measures)
-                _update(nodes, node, groups, values, old, pulled.keys.nodes)
+                _update(nodes, node, groups, values, old, results.publication_nodes)
 
 
 def _result(corpus: Corpus, method: str, measures: Result | None) -> Result:
@@ -96,8 +96,7 @@ def _update(
         write_properties(stored, nodes[changed], {n: v.take(changed) for n, v in values.items()})
     if len(new):
         stored.run("groups/index")
-        columns = {name: column.take(new) for name, column in {"id": groups.ids, **values}.items()}
-        nodes[new] = _create(stored, node, columns)
+        nodes[new] = _create(stored, node, pa.table({"id": groups.ids, **values}).take(new))
     update_links(stored, node, groups, nodes, kept, publications)
 
 
@@ -112,11 +111,10 @@ def _read(stored: StoredCorpus, nodes: np.ndarray, names: list[str]) -> dict[str
     }
 
 
-def _create(stored: StoredCorpus, node: Node, columns: dict[str, pa.Array]) -> np.ndarray:
+def _create(stored: StoredCorpus, node: Node, table: pa.Table) -> np.ndarray:
     def send(rows: slice) -> np.ndarray:
-        lists = [as_parameter(column[rows]) for column in columns.values()]
-        batch = {"names": list(columns), "columns": lists}
-        return np.array(stored.write("groups/create_nodes", **batch)[0]["nodes"], np.int64)
+        (row,) = stored.write("groups/create_nodes", rows=as_parameter(table[rows]))
+        return np.array(row["nodes"], np.int64)
 
     description = f"Storing {node.label.lower()}s"
-    return np.concatenate(list(in_pages(send, len(columns["id"]), description, _NODE_BATCH)))
+    return np.concatenate(list(in_pages(send, len(table), description, _NODE_BATCH)))

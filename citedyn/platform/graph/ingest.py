@@ -4,52 +4,79 @@ import json
 import re
 import secrets
 import shutil
-import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from neo4j.exceptions import ConstraintError
 from pyarrow import parquet
 
-from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
 from citedyn.platform.building import covered_report, staged_coverage
 from citedyn.platform.coverage import Stated
-from citedyn.platform.graph.bulk_import import keep_unresolved, try_bulk_import
+from citedyn.platform.graph.batched_load import load_in_batches
+from citedyn.platform.graph.bulk_import import try_bulk_import
 from citedyn.platform.graph.catalog import list_corpora, settle
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import lock
-from citedyn.platform.graph.outside_works import create_outside
-from citedyn.platform.graph.store import Store, connect, in_parallel
+from citedyn.platform.graph.store import Store, connect
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
 from citedyn.platform.graph.value_types import cypher_type
-from citedyn.platform.graph.writeback import as_parameter
 from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
-from citedyn.progress import progress
 
 _NAME = re.compile(r"\w[\w .-]{0,99}")
-NODE_BATCH = 10_000
-_EDGE_BATCH = 25_000
 # Lower bounds from Neo4j's record sizes, so that only a hopeless load is refused.
 _LEAST_BYTES_PER_NODE = 120
 _LEAST_BYTES_PER_EDGE = 34
 
-# Stores a staged corpus, given what was stated of its years, when it was read, and its thesaurus.
-Saver = Callable[[Staged, Stated, int | None, Mapping[str, str]], dict[str, Any]]
+
+class Loaded(NamedTuple):
+    """A new corpus that is still held. `nodes` are its publications' node ids, by ordinal."""
+
+    stored: StoredCorpus
+    nodes: np.ndarray
+    report: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Reservation:
+    """A name that is held for a corpus. `naming` has it, with the system and the origin."""
+
+    store: Store
+    naming: dict[str, str]
+
+    @contextmanager
+    def loading(
+        self,
+        staged: Staged,
+        stated: Stated,
+        read_in: int | None,
+        thesaurus: Mapping[str, str],
+        before_swap: Callable[[], None] | None = None,
+    ) -> Iterator[Loaded]:
+        """`before_swap` may delay the moment when the corpus appears, or raise to prevent it."""
+        store, name = self.store, self.naming["name"]
+        record = self.naming | _describe(staged, stated, read_in, thesaurus)
+        _check_disk(store, record)
+        if imported := try_bulk_import(store, staged, record):
+            store, nodes = connect(), np.arange(record["publications"])
+        else:
+            nodes = load_in_batches(StoredCorpus(store, record), staged, before_swap)
+        with lock(store, name):  # an import stops the server, which ends the connection and lock
+            settle(store, name)
+            yield Loaded(StoredCorpus(store, record).reread(), nodes, _report(record, imported))
 
 
 @contextmanager
 def new_corpus(
     name: str, *, system: str, origin: str, replace: bool = False, store: Store | None = None
-) -> Iterator[Saver]:
-    """Reserve a name before the slow work of staging; yields the function that saves."""
+) -> Iterator[Reservation]:
+    """Reserve a name before the slow work of staging."""
     if not _NAME.fullmatch(name):
         raise CitedynError(
             f"{name!r} cannot name a corpus. Use up to 100 letters, digits, spaces and - _ . "
@@ -64,26 +91,7 @@ def new_corpus(
             raise CitedynError(
                 f"The corpus {name} exists already. Choose another name, or give --replace."
             )
-        naming = {"name": name, "system": system, "origin": origin}
-        yield lambda staged, *facts: _save(store, staged, naming | _describe(staged, *facts))
-
-
-def create_publications(corpus: StoredCorpus, batch: pa.RecordBatch) -> np.ndarray:
-    """Returns their node ids."""
-    standard = {name: batch[name].to_numpy(zero_copy_only=False) for name in PUBLICATIONS.names}
-    names = list(column_types(batch.schema))
-    own = {"names": names, "columns": [as_parameter(batch[name]) for name in names]}
-    return np.array(corpus.write("store/create_publications", **standard, **own)[0]["nodes"], int)
-
-
-def create_links(corpus: StoredCorpus, batch: pa.RecordBatch, nodes: np.ndarray) -> None:
-    """Citations or ref-sources, between ordinals that are positions in `nodes`."""
-    columns = {name: batch[name].to_numpy(zero_copy_only=False) for name in batch.schema.names}
-    columns |= {end: nodes[columns[end]] for end in batch.schema.names[:2]}
-    if "citing" in columns:
-        corpus.write("store/create_citations", **columns)
-    else:
-        corpus.write("store/create_sources", **{"sentence": []} | columns)
+        yield Reservation(store, {"name": name, "system": system, "origin": origin})
 
 
 def column_types(schema: pa.Schema) -> dict[str, str]:
@@ -119,31 +127,12 @@ def _describe(
     }
 
 
-def _save(store: Store, staged: Staged, record: dict[str, Any]) -> dict[str, Any]:
-    started, name = time.perf_counter(), record["name"]
-    _check_disk(store, record)
-    imported = try_bulk_import(store, staged, record)
-    if imported:
-        # The import stopped the server, which ended the connection and the lock.
-        store = connect()
-        with lock(store, name):
-            settle(store, name)
-    else:
-        try:
-            _load_hidden(StoredCorpus(store, record), staged)
-        except Exception:
-            with suppress(CitedynError):  # if the server is gone, the next command clears up
-                settle(store, name)
-            raise
-        settle(store, name)
+def _report(record: dict[str, Any], imported: bool) -> dict[str, Any]:
+    facts = ("name", "system", "publications", "citations", "outside_works")
     return {
         **json.loads(record["report"]),
-        **{
-            key: record[key]
-            for key in ("name", "system", "publications", "citations", "outside_works")
-        },
+        **{key: record[key] for key in facts},
         "method": "bulk import" if imported else "batched Cypher",
-        "seconds": time.perf_counter() - started,
     }
 
 
@@ -158,58 +147,6 @@ def _check_disk(store: Store, record: dict[str, Any]) -> None:
             f"The corpus needs more than {needed / 1e6:,.0f} MB, and the disk that holds "
             f"{store.server.folder} has {free / 1e6:,.0f} MB. Free some space, or load a slice."
         )
-
-
-def _load_hidden(corpus: StoredCorpus, staged: Staged) -> None:
-    """Create the nodes under the corpus's own label only, then record the swap."""
-    corpus.store.write(cypher("store/begin_load"), record=dict(corpus.record))
-    keep_unresolved(staged, corpus.store.models, corpus.record)
-    nodes = np.empty(corpus.record["publications"], dtype=np.int64)
-
-    def publications(batch: pa.RecordBatch) -> None:
-        nodes[batch["ordinal"].to_numpy()] = create_publications(corpus, batch)
-
-    links = partial(create_links, corpus, nodes=nodes)
-    _each_batch(publications, staged.publications, NODE_BATCH, "Storing publications")
-    _each_batch(links, staged.citations, _EDGE_BATCH, "Storing citations")
-    if staged.sources:
-        _each_batch(links, staged.sources, _EDGE_BATCH, "Storing sources")
-    if staged.outside_works:
-        create_outside(corpus, staged, nodes)
-    _check_constraints(corpus)
-    if not corpus.write("store/swap"):
-        raise CitedynError(
-            f"The server restarted while {corpus.name} was loading. Run the same command again."
-        )
-
-
-def _check_constraints(corpus: StoredCorpus) -> None:
-    """If the user has constraints on the public labels, rehearse the swap and roll it back."""
-    kind = SYSTEM_LABELS[corpus.record["system"]]
-    if not (constraints := corpus.rows("store/foreign_constraints", kind=kind)):
-        return
-    with corpus.store.session(write=True) as session:
-        try:
-            rehearsal = cypher("store/rehearse_swap", corpus.label)
-            session.begin_transaction().run(rehearsal, corpus=corpus.name, kind=kind).consume()
-        except ConstraintError as error:
-            names = ", ".join(row["name"] for row in constraints)
-            raise CitedynError(
-                f"{corpus.name} would break a constraint of this database ({names}): "
-                f"{error.message}. Drop the constraint, or load into another database."
-            ) from error
-
-
-def _each_batch(
-    work: Callable[[pa.RecordBatch], None], path: Path, size: int, description: str
-) -> None:
-    def send(batch: pa.RecordBatch) -> int:
-        work(batch)
-        return len(batch)
-
-    with parquet.ParquetFile(path) as file, progress(description, file.metadata.num_rows) as step:
-        for count in in_parallel(send, file.iter_batches(size)):
-            step(count)
 
 
 def _row_count(path: Path | None) -> int:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
-from citedyn.platform.graph.pull import Keys, in_pages, pull_edges, pull_keys
+from citedyn.platform.graph.pull import Keys, in_pages, pull_keys, pull_references
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_metadata import StoredMetadata
 from citedyn.platform.graph.writeback import as_parameter
@@ -19,12 +19,11 @@ _WORK_BATCH, _REFERENCE_BATCH = 10_000, 25_000
 
 
 def pull_outside(stored: StoredCorpus, publications: Keys) -> Outside:
-    works = pull_keys(stored.outside)
+    works = pull_keys(stored, outside=True)
     if len(works.nodes) == 0:
         return NO_OUTSIDE
-    ends = pull_edges(stored, publications.nodes, works.nodes, "store/pull_outside_references")
     titles = StoredMetadata(stored.outside, works, Results())
-    return Outside(works.ids, works.years, *unpair(distinct(pair(*ends))), titles)
+    return Outside(works.ids, works.years, *pull_references(stored, publications, works), titles)
 
 
 def create_outside(stored: StoredCorpus, staged: Staged, publications: np.ndarray) -> None:

@@ -1,15 +1,18 @@
 """Reading a corpus's ids, years and citations out of Neo4j as arrays."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from citedyn.platform.graph.read_cache import cached_read
 from citedyn.platform.graph.store import in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.metadata import UNDATED
+from citedyn.platform.network import distinct, pair, unpair
 from citedyn.progress import progress
 
 Page = TypeVar("Page")
@@ -33,19 +36,30 @@ def pull_nodes(stored: StoredCorpus) -> np.ndarray:
     return np.array(stored.rows("store/pull_nodes")[0]["nodes"], dtype=np.int64)
 
 
-def pull_keys(stored: StoredCorpus) -> Keys:
-    nodes = pull_nodes(stored)
-
-    def page(rows: slice) -> pa.Table:
-        (row,) = stored.rows("store/pull_keys", nodes=nodes[rows], undated=UNDATED)
-        return pa.table(dict(row), schema=_KEYS)
-
-    table = pa.concat_tables(in_pages(page, len(nodes), "Reading publications"))
-    table = table.take(np.argsort(table["ordinal"].to_numpy(), kind="stable"))
-    if not _is_in_order(table):
-        table = table.sort_by([("year", "ascending"), ("id", "ascending")])
+def pull_keys(stored: StoredCorpus, outside: bool = False) -> Keys:
+    """Of its publications, or of its outside works."""
+    read = partial(_read_keys, stored.outside if outside else stored)
+    table = cached_read(stored, "outside works" if outside else "publications", read)
     nodes, years, ordinals = (table[name].to_numpy() for name in ("node", "year", "ordinal"))
     return Keys(nodes, table["id"].combine_chunks(), years, ordinals)
+
+
+def pull_references(
+    stored: StoredCorpus, publications: Keys, outside: Keys | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The citations, or the references to `outside` works, as sorted and distinct positions."""
+
+    def read() -> pa.Table:
+        if outside is None:
+            citing, cited = pull_edges(stored, publications.nodes)
+            pairs = pair(citing, cited)[citing != cited]
+        else:
+            query = "store/pull_outside_references"
+            pairs = pair(*pull_edges(stored, publications.nodes, outside.nodes, query))
+        return pa.table([*unpair(distinct(pairs))], names=["citing", "cited"])
+
+    table = cached_read(stored, "citations" if outside is None else "outside references", read)
+    return np.array(table["citing"]), np.array(table["cited"])
 
 
 def pull_edges(
@@ -96,6 +110,20 @@ def in_pages(
         for page in (in_parallel if parallel else map)(work, pages):
             yield page
             advance(size)
+
+
+def _read_keys(stored: StoredCorpus) -> pa.Table:
+    nodes = pull_nodes(stored)
+
+    def page(rows: slice) -> pa.Table:
+        (row,) = stored.rows("store/pull_keys", nodes=nodes[rows], undated=UNDATED)
+        return pa.table(dict(row), schema=_KEYS)
+
+    table = pa.concat_tables(in_pages(page, len(nodes), "Reading publications"))
+    table = table.take(np.argsort(table["ordinal"].to_numpy(), kind="stable"))
+    if _is_in_order(table):
+        return table
+    return table.sort_by([("year", "ascending"), ("id", "ascending")])
 
 
 def _is_in_order(keys: pa.Table) -> bool:

@@ -160,7 +160,8 @@ class CypherQueries(Queries):
     def similar(self, id_: str, limit: int) -> pd.DataFrame:
         self.check_ids([id_])
         self.require(EMBEDDING)
-        if PLACED not in self.results.finished:  # store format 1 has no such flag on its nodes
+        # Store format 1 has no such flag on its nodes, and an index is built in the background.
+        if PLACED not in self.results.finished or not self.stored.has_vector_index():
             return self._in_memory.similar(id_, limit)
         (placed,) = self.describe([id_], [PLACED])[PLACED]
         if not placed:
@@ -212,7 +213,7 @@ class CypherQueries(Queries):
     def publish_groups(self) -> None:
         from citedyn.platform.graph.group_nodes import publish_group_nodes
 
-        publish_group_nodes(self.stored, self.pulled)
+        publish_group_nodes(self.corpus, self.pulled.results)
 
     def stored_groups(
         self, by: str, sort: str, least: int, limit: int | None

@@ -103,6 +103,11 @@ class StoredCorpus:
     def await_index(self, index: str) -> None:
         self.run("store/await_index", index=index, seconds=INDEX_WAIT_SECONDS)
 
+    def has_vector_index(self) -> bool:
+        """One that is whole."""
+        states = self.rows("store/index_state", index=self.record["vector_index"])
+        return [row["state"] for row in states] == ["ONLINE"]
+
     @contextmanager
     def atomically(self) -> Iterator[Self]:
         """The same corpus, whose writes all take effect when the block succeeds, or none."""

@@ -1,6 +1,6 @@
 """The columns of a pulled corpus, read from its nodes when they are asked for."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +13,18 @@ from pyarrow import parquet
 from citedyn.errors import CitedynError
 from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, METHOD_OF, OUR_PROPERTIES
 from citedyn.platform.graph.pull import PAGE, Keys, in_pages, positions_by_node
+from citedyn.platform.graph.read_cache import cache, cached, cached_read
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import recorded_results
 from citedyn.platform.graph.value_types import arrow_type, as_column
-from citedyn.platform.metadata import SOURCE_LINKS, STANDARD, Metadata
+from citedyn.platform.metadata import SOURCE_LINKS, STANDARD, Metadata, TableMetadata
 from citedyn.platform.results import COMPLETE, WRITING, Results
 from citedyn.platform.staged import UNRESOLVED
 from citedyn.platform.texts import TEXTS, as_texts
 from citedyn.progress import caveat
 
 _VECTOR_PAGE = 4_000
+_FOUND_COLUMNS = pa.schema({"name": pa.string(), "types": TEXTS})
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +50,18 @@ class StoredMetadata(Metadata):
         yield from in_pages(page, len(positions), "Reading properties", size)
         self._confirm_results({METHOD_OF[name] for name in names if name in DERIVED})
 
+    def has(self, name: str) -> bool:
+        if name in STANDARD.names or name in self.stored.loaded_columns:
+            return True
+        return bool(self._known([name])) and name in self.schema.names
+
     def texts(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
         """This needs no schema, for which every property of every node is looked at."""
-
-        def page(rows: slice) -> pa.Table:
-            return pa.table([*map(_texts, self._read(names, positions[rows]))], names=list(names))
-
-        return in_pages(page, len(positions), "Reading properties")
+        if 2 * len(positions) <= len(self.keys.nodes):
+            return self._read_texts(names, positions)
+        self._hold_texts([name for name in names if name not in self._whole_texts])
+        whole = pa.table({name: self._whole_texts[name] for name in names})
+        return TableMetadata(whole).pages(names, positions)
 
     def sources(self) -> pa.Table:
         rows = self.stored.rows("store/pull_sources")
@@ -69,6 +76,34 @@ class StoredMetadata(Metadata):
     def unresolved(self) -> pa.Table:
         path = unresolved_file(self.stored)
         return parquet.read_table(path) if path else UNRESOLVED.empty_table()
+
+    @cached_property
+    def _whole_texts(self) -> dict[str, pa.Array]:
+        return {}
+
+    def _hold_texts(self, names: Sequence[str]) -> None:
+        """Whole columns are wanted again and again: for fingerprints, groups and forecasts."""
+        held, size = self._whole_texts, len(self.keys.nodes)
+        for name in names:
+            if (table := cached(self.stored, f"texts of {name}")) is not None:
+                held[name] = table[0].combine_chunks().cast(TEXTS)
+        if not (missing := [name for name in names if name not in held]):
+            return
+        known = self._known(missing)
+        read = pa.concat_tables(self._read_texts(known, np.arange(size))) if known else {}
+        for name in missing:
+            held[name] = read[name].combine_chunks() if name in known else as_texts(pa.nulls(size))
+            cache(self.stored, f"texts of {name}", pa.table({"texts": held[name]}))
+
+    def _read_texts(self, names: Sequence[str], positions: np.ndarray) -> Iterator[pa.Table]:
+        def page(rows: slice) -> pa.Table:
+            return pa.table([*map(_texts, self._read(names, positions[rows]))], names=list(names))
+
+        return in_pages(page, len(positions), "Reading properties")
+
+    def _known(self, names: Sequence[str]) -> list[str]:
+        """Most corpora lack most optional columns, and that much takes no scan."""
+        return [row["name"] for row in self.stored.rows("store/property_keys", names=list(names))]
 
     def _read(self, names: Sequence[str], positions: np.ndarray) -> list[list[object]]:
         nodes, ids = self.keys.nodes[positions], self.keys.ids.take(positions)
@@ -113,9 +148,14 @@ def _texts(values: list[object]) -> pa.Array:
 
 def own_columns(stored: StoredCorpus) -> dict[str, pa.DataType]:
     """The user's columns as they were loaded, then the properties that they have set since."""
-    found = stored.rows("store/own_columns", ours=OUR_PROPERTIES)
-    types: dict[str, Iterable[str]] = {name: [kind] for name, kind in stored.loaded_columns.items()}
-    return {name: arrow_type(kinds) for name, kinds in (types | dict(map(tuple, found))).items()}
+
+    def read() -> pa.Table:
+        rows = stored.rows("store/own_columns", ours=OUR_PROPERTIES)
+        return pa.Table.from_pylist([row.data() for row in rows], _FOUND_COLUMNS)
+
+    types = {name: [kind] for name, kind in stored.loaded_columns.items()}
+    types |= {row["name"]: row["types"] for row in cached_read(stored, "columns", read).to_pylist()}
+    return {name: arrow_type(kinds) for name, kinds in types.items()}
 
 
 def unresolved_file(stored: StoredCorpus) -> Path | None:

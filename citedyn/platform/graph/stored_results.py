@@ -36,8 +36,13 @@ class StoredResults(Results):
 
     def __init__(self, stored: StoredCorpus, nodes: np.ndarray | None = None) -> None:
         super().__init__()
-        self.stored, self.nodes, self.recorded = stored, nodes, dict(stored.record)
+        self.stored, self._nodes, self.recorded = stored, nodes, dict(stored.record)
         self.checkpoints = stored.folder / ".checkpoints"
+
+    @property
+    def publication_nodes(self) -> np.ndarray:
+        assert self._nodes is not None, "only a corpus that was pulled or just loaded publishes"
+        return self._nodes
 
     def judge(self, results: Iterable[Result], fingerprint: Callable[..., str]) -> None:
         """Take these as the published results, each current only if its provenance holds."""
@@ -112,13 +117,12 @@ class StoredResults(Results):
         from citedyn.platform.graph.clashes import set_aside
         from citedyn.platform.graph.writeback import write_properties
 
-        assert self.nodes is not None, "only a pulled corpus publishes"
         written = {name for result in self.published.values() for name in result.properties}
         set_aside(self.stored, values.keys() - written)
         with self.writing(results):
             if values:
-                write_properties(self.stored, self.nodes, values)
-        note_leaders(self.stored, self, self.nodes, values)
+                write_properties(self.stored, self.publication_nodes, values)
+        note_leaders(self.stored, self, self.publication_nodes, values)
 
     def _discard_model(self, file: str) -> None:
         (self.stored.folder / file).unlink(missing_ok=True)

@@ -1,6 +1,8 @@
 """Moving a corpus, with its results, between memory and a store."""
 
 import dataclasses
+import math
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -10,11 +12,13 @@ from pyarrow import parquet
 
 from citedyn.platform.analysis.fitting import knowledge_space
 from citedyn.platform.analysis.schema import EMBEDDING, NODE_METHODS
-from citedyn.platform.building import stage_corpus
+from citedyn.platform.building import read_staged, stage_corpus
 from citedyn.platform.corpus import Corpus
-from citedyn.platform.graph.ingest import new_corpus
-from citedyn.platform.graph.queries import held
+from citedyn.platform.coverage import Stated
+from citedyn.platform.graph.group_nodes import publish_group_nodes
+from citedyn.platform.graph.ingest import Loaded, Reservation, new_corpus
 from citedyn.platform.graph.store import Store
+from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.groups.kinds import KINDS, NODES
 from citedyn.platform.metadata import TableMetadata
 from citedyn.platform.results import COMPLETE, Result, Results
@@ -26,11 +30,11 @@ from citedyn.scratch import scratch_folder
 MOST_READ_AT_ONCE = 250_000
 
 
-def detached(corpus: Corpus) -> Corpus:
+def detached(corpus: Corpus, most_read: float = MOST_READ_AT_ONCE) -> Corpus:
     """A pulled corpus whose further results stay in memory."""
     results = Results(_current(corpus))
     results.copy_saved(corpus.results)
-    if len(corpus) > MOST_READ_AT_ONCE:
+    if len(corpus) > most_read:
         return dataclasses.replace(corpus, results=results)
     source = corpus.metadata
     table = pa.concat_tables(corpus.pages(source.schema.names))
@@ -51,42 +55,42 @@ def store_corpus(
 @contextmanager
 def reserving(
     names: Sequence[str], system: str, origin: str, replace: bool, store: Store | None = None
-) -> Iterator[Callable[[str, Corpus], dict[str, Any]]]:
+) -> Iterator[Callable[..., dict[str, Any]]]:
     """Hold names for corpora that are yet to be made; yields the function that stores one.
 
-    A corpus appears whole, and then its results do.
+    A corpus appears whole, and then its results do: those that it has when `analysed` returns.
     """
 
-    def save(name: str, corpus: Corpus) -> dict[str, Any]:
-        # All is read first, since a large corpus may be reading from the one that it replaces.
-        published, values = _current(corpus), _published_values(corpus)
-        saved = Results(published)
-        saved.copy_saved(corpus.results)
+    def save(
+        name: str, corpus: Corpus, analysed: Callable[[], None] = lambda: None
+    ) -> dict[str, Any]:
+        started = time.perf_counter()
+        if not isinstance(corpus.metadata, TableMetadata):  # it may read from the one it replaces
+            corpus = detached(corpus, math.inf)
         with scratch_folder() as folder:
-            staged = stage_corpus(corpus, folder)
-            outcome = savers[name](staged, corpus.stated, corpus.read_in, corpus.thesaurus)
-            has_groups = names_groups(staged)
-        if published or saved.table_names or has_groups:
-            with held(name, store) as target:
-                target.results.copy_saved(saved)
-                target.results.publish(published, values)
-                target.publish_groups()
-        return {**outcome, "results": list(values)}
+            facts = corpus.stated, corpus.read_in, corpus.thesaurus
+            with reserved[name].loading(stage_corpus(corpus, folder), *facts, analysed) as loaded:
+                analysed()  # an import has no swap to wait with
+                written = _publish(corpus, loaded)
+        return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
 
     with ExitStack() as stack:
         options: dict[str, Any] = {"system": system, "origin": origin, "replace": replace}
-        savers = {
+        reserved = {
             name: stack.enter_context(new_corpus(name, **options, store=store))
             for name in sorted(names)
         }
         yield save
 
 
-def store_groups(name: str, staged: Staged) -> None:
-    """Give a corpus that has just been loaded its groups' nodes. A large one waits for `stats`."""
-    if names_groups(staged):
-        with held(name) as target:
-            target.publish_groups()
+def store_staged(
+    reserved: Reservation, staged: Staged, stated: Stated, read_in: int
+) -> dict[str, Any]:
+    """Returns the load report. A large corpus gets its groups' nodes from `stats`."""
+    with reserved.loading(staged, stated, read_in, {}) as loaded:
+        if names_groups(staged):
+            _publish(read_staged(staged, stated, read_in, **reserved.naming), loaded)
+    return loaded.report
 
 
 def names_groups(staged: Staged) -> bool:
@@ -98,6 +102,16 @@ def names_groups(staged: Staged) -> bool:
         return any(len(as_texts(column.combine_chunks()).flatten()) for column in columns)
 
 
+def _publish(corpus: Corpus, loaded: Loaded) -> list[str]:
+    """Give the new nodes the corpus's results and groups. Returns the properties."""
+    results, values = StoredResults(loaded.stored, loaded.nodes), _published_values(corpus)
+    results.record(fingerprint=corpus.fingerprint)
+    results.copy_saved(corpus.results)
+    results.publish(_current(corpus), values)
+    publish_group_nodes(corpus, results)
+    return list(values)
+
+
 def _current(corpus: Corpus) -> list[Result]:
     """Nodes are no part of a corpus in memory."""
     results = corpus.results.published.values()
@@ -105,10 +119,12 @@ def _current(corpus: Corpus) -> list[Result]:
 
 
 def _published_values(corpus: Corpus) -> dict[str, pa.Array]:
-    names = [name for name in corpus.results.finished if name != EMBEDDING]
-    table = pa.concat_tables(corpus.pages(names)) if names else {}
-    values = {name: table[name].combine_chunks() for name in names}
-    if EMBEDDING in corpus.results.finished:
+    held, finished = corpus.results.values, corpus.results.finished
+    values = {name: held[name] for name in finished if name in held}
+    if names := [name for name in finished if name not in (*values, EMBEDDING)]:
+        table = pa.concat_tables(corpus.pages(names))
+        values |= {name: table[name].combine_chunks() for name in names}
+    if EMBEDDING in finished and EMBEDDING not in values:
         space = knowledge_space(corpus)
         values |= space.selection.spread({EMBEDDING: space.vectors})
     return values

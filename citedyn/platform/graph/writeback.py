@@ -8,7 +8,6 @@ import pyarrow as pa
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.graph.pull import in_pages
 from citedyn.platform.graph.stored import StoredCorpus
-from citedyn.progress import progress
 
 _BATCH = 10_000
 _VECTOR_BATCH = 2_500
@@ -19,38 +18,39 @@ def write_properties(
 ) -> None:
     """Set properties in one pass over the nodes. The caller holds the corpus.
 
-    Each column is as long as `nodes`, and a null removes the property. An embedding is indexed.
+    Each column is as long as `nodes`, and a null removes the property. The server goes on to index
+    an embedding in the background, and serves that index only once it is whole.
     """
     vectors = values.get(EMBEDDING)
-    columns = {name: column for name, column in values.items() if name != EMBEDDING}
-    dimensions = (
-        0 if vectors is None else len(vectors.flatten()) // (len(nodes) - vectors.null_count)
-    )
+    table = pa.table({name: column for name, column in values.items() if name != EMBEDDING})
+    if vectors is None:
 
-    def send(rows: slice) -> None:
-        batch = {
-            "nodes": nodes[rows],
-            "names": list(columns),
-            "columns": [as_parameter(column[rows]) for column in columns.values()],
-        }
-        if vectors is None:
-            stored.write("store/write_properties", **batch)
-            return
+        def send(rows: slice) -> None:
+            stored.write(
+                "store/write_properties", nodes=nodes[rows], rows=as_parameter(table[rows])
+            )
+
+        list(in_pages(send, len(nodes), "Writing to the graph", _BATCH))
+        return
+
+    dimensions = len(vectors[int(np.argmax(vectors.is_valid()))])
+
+    def send_with_vectors(rows: slice) -> None:
         present = np.asarray(vectors[rows].is_valid())
-        batch["vectors"] = vectors[rows].flatten().to_numpy().reshape(-1, dimensions)
-        stored.write("store/write_embeddings", **batch, rows=np.cumsum(present) * present - 1)
+        stored.write(
+            "store/write_embeddings",
+            nodes=nodes[rows],
+            rows=as_parameter(table[rows]),
+            vectors=vectors[rows].flatten().to_numpy().reshape(-1, dimensions),
+            places=np.cumsum(present) * present - 1,
+        )
 
-    if vectors is not None:
-        # Building the index afterwards is much faster than updating it.
-        stored.run("store/drop_index", index=stored.record["vector_index"])
-    size = _BATCH if vectors is None else _VECTOR_BATCH
-    list(in_pages(send, len(nodes), "Writing to the graph", size))
-    if vectors is not None:
-        with progress("Indexing embeddings"):
-            stored.run("store/vector_index", dimensions=dimensions)
-            stored.await_index(stored.record["vector_index"])
+    # Building the index afterwards is much faster than updating it.
+    stored.run("store/drop_index", index=stored.record["vector_index"])
+    list(in_pages(send_with_vectors, len(nodes), "Writing to the graph", _VECTOR_BATCH))
+    stored.run("store/vector_index", dimensions=dimensions)
 
 
-def as_parameter(column: pa.Array) -> np.ndarray:
-    """An array, since the driver formats every item of a list for its log."""
+def as_parameter(column: pa.Array | pa.Table | pa.RecordBatch) -> np.ndarray:
+    """Values, or a table's rows as maps. The driver formats each item of a list for its log."""
     return np.fromiter(column.to_pylist(), object, len(column))

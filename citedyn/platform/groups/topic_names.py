@@ -66,7 +66,7 @@ def _read(corpus: Corpus, samples: Sequence[np.ndarray]) -> list[list[_Work]]:
     positions = np.concatenate([np.empty(0, np.int32), *samples])
     ids, titles = (corpus.column(name, positions).to_pylist() for name in ("id", "title"))
     works = [_Work(id_, (title or "").strip(), []) for id_, title in zip(ids, titles, strict=True)]
-    if "keywords" in corpus.metadata.schema.names:
+    if corpus.metadata.has("keywords"):
         keywords = listed(corpus.column("keywords", positions))
         for row, keyword in zip(keywords.publication, keywords.spelling.to_pylist(), strict=True):
             works[row].keywords.append(keyword)

@@ -116,7 +116,7 @@ def _steps(
 def _named(corpus: Corpus, steps: pd.DataFrame) -> pd.DataFrame:
     at, steps = steps["at"].to_numpy(), steps.reset_index(drop=True)
     found = corpus.describe(at)
-    if _TRACED_YEAR in corpus.metadata.schema.names:
+    if corpus.metadata.has(_TRACED_YEAR):
         found["year"] = found["year"].fillna(corpus.describe(at, [_TRACED_YEAR])[_TRACED_YEAR])
     via = corpus.ids.take(steps["via"].to_numpy()).to_pandas()
     return found.assign(depth=steps["depth"], via=via, origin=steps["origin"], score=steps["score"])
@@ -148,7 +148,7 @@ def _citation_ranks(corpus: Corpus, links: pd.DataFrame) -> pd.DataFrame:
     references = links[["origin", "paper"]].drop_duplicates().merge(references, on="paper")
     cited = references["source"].to_numpy()
     given = pd.Series(np.nan, references.index)
-    if _SOURCE_CITATIONS in corpus.metadata.schema.names:
+    if corpus.metadata.has(_SOURCE_CITATIONS):
         cells = corpus.column(_SOURCE_CITATIONS).take(cited).to_pandas()
         given = pd.to_numeric(cells, errors="coerce").astype(float).where(lambda n: n >= 0)
     is_given = given.notna().groupby(references["origin"]).transform("mean") > 0.5

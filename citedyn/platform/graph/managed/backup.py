@@ -4,6 +4,7 @@ import shutil
 import tarfile
 from pathlib import Path
 
+from citedyn.platform.graph.formats import READ_CACHE
 from citedyn.platform.graph.managed.dump_file import NEO4J_DUMP, write_dump
 from citedyn.platform.graph.managed.server import DATABASE, ManagedServer
 from citedyn.scratch import SCRATCH_PREFIX, scratch_folder
@@ -23,6 +24,7 @@ def _saved_files(server: ManagedServer) -> dict[str, Path]:
         name: file
         for file in sorted((server.data / "models").rglob("*"))
         if SCRATCH_PREFIX not in (name := file.relative_to(server.data).as_posix())
+        and file.parent.name != READ_CACHE
         and file.is_file()
     }
 

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 from citedyn.errors import CitedynError
 from citedyn.files import atomic
 from citedyn.platform.graph.managed.installation import LAUNCHER, Installation, describe_failure
+from citedyn.platform.graph.managed.password import write_initial_password
 from citedyn.platform.graph.managed.procedures import ALLOWLIST_SETTING
 from citedyn.progress import notify, progress
 
@@ -143,8 +144,7 @@ class ManagedServer:
         for part in ("dbms", "databases/system", "transactions/system"):
             shutil.rmtree(self.data / part, ignore_errors=True)
         password = secrets.token_hex(16)
-        self.installation.configure(self.folder)
-        self.installation.admin(self.folder, "dbms", "set-initial-password", password)
+        write_initial_password(self.data, USER, password)
         with atomic(self.password_file, private=True) as scratch:
             scratch.write_text(password)
 
