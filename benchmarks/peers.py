@@ -13,7 +13,10 @@ from filelock import FileLock
 from citedyn import settings
 from citedyn.progress import notify
 
+ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "c472d98"  # 0.1
 REQUIREMENTS = {
+    "0.1": (f"citedyn @ git+{ROOT.as_uri()}@{RELEASE}",),
     "pyscisci": ("pyscisci==0.92", "pandas>=2,<3", "pyarrow"),
     "metaknowledge": ("metaknowledge==3.4.1",),
 }
@@ -28,12 +31,12 @@ def run_beside(peer: str, script: str, *arguments: object) -> Any:
 
     The arguments arrive in `sys.argv[1:]`. Pass tables and arrays as files.
     """
-    command = [str(_interpreter(peer)), "-c", script, *map(str, arguments)]
+    command = [str(interpreter(peer)), "-c", script, *map(str, arguments)]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
     return json.loads(printed.splitlines()[-1])
 
 
-def _interpreter(peer: str) -> Path:
+def interpreter(peer: str) -> Path:
     """The environment's Python, installed in the cache folder on first use."""
     folder = settings.cache() / peer
     python = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -46,8 +49,7 @@ def _interpreter(peer: str) -> Path:
                 sys.exit(f"This benchmark installs {peer} with uv. Run: pip install uv")
             notify(f"Installing {peer} in {folder}")
             subprocess.run([uv, "venv", "-q", "--clear", "-p", sys.executable, folder], check=True)
-            subprocess.run(
-                [uv, "pip", "install", "-q", "-p", python, *REQUIREMENTS[peer]], check=True
-            )
+            install = [uv, "pip", "install", "-q", "--compile-bytecode", "-p", python]
+            subprocess.run([*install, *REQUIREMENTS[peer]], check=True)
             installed.touch()
     return python

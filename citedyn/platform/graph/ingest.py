@@ -5,7 +5,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
+from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
 from citedyn.platform.building import covered_report, staged_coverage
 from citedyn.platform.coverage import Stated
@@ -23,6 +24,7 @@ from citedyn.platform.graph.bulk_import import try_bulk_import
 from citedyn.platform.graph.catalog import list_corpora, settle
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import lock
+from citedyn.platform.graph.managed.server import BYTES_PER_EDGE
 from citedyn.platform.graph.store import Store, connect
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
@@ -30,9 +32,8 @@ from citedyn.platform.graph.value_types import cypher_type
 from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
 
 _NAME = re.compile(r"\w[\w .-]{0,99}")
-# Lower bounds from Neo4j's record sizes, so that only a hopeless load is refused.
+# A lower bound from Neo4j's record sizes, so that only a hopeless load is refused.
 _LEAST_BYTES_PER_NODE = 120
-_LEAST_BYTES_PER_EDGE = 34
 
 
 class Loaded(NamedTuple):
@@ -48,7 +49,8 @@ class Reservation:
     """A name that is held for a corpus. `naming` has it, with the system and the origin."""
 
     store: Store
-    naming: dict[str, str]
+    naming: dict[str, Any]
+    replace: bool
 
     @contextmanager
     def loading(
@@ -63,11 +65,16 @@ class Reservation:
         store, name = self.store, self.naming["name"]
         record = self.naming | _describe(staged, stated, read_in, thesaurus)
         _check_disk(store, record)
-        if imported := try_bulk_import(store, staged, record):
-            store, nodes = connect(), np.arange(record["publications"])
-        else:
-            nodes = load_in_batches(StoredCorpus(store, record), staged, before_swap)
-        with lock(store, name):  # an import stops the server, which ends the connection and lock
+        with ExitStack() as holding:
+            # Stopping the server ends the connection and the lock, so both are taken anew.
+            if imported := try_bulk_import(store, staged, record):
+                store, nodes = connect(), np.arange(record["publications"])
+                holding.enter_context(lock(store, name))
+            else:
+                if _restarted_for(store, record):
+                    again = new_corpus(**self.naming, replace=self.replace)
+                    store = holding.enter_context(again).store
+                nodes = load_in_batches(StoredCorpus(store, record), staged, before_swap)
             settle(store, name)
             yield Loaded(StoredCorpus(store, record).reread(), nodes, _report(record, imported))
 
@@ -91,7 +98,7 @@ def new_corpus(
             raise CitedynError(
                 f"The corpus {name} exists already. Choose another name, or give --replace."
             )
-        yield Reservation(store, {"name": name, "system": system, "origin": origin})
+        yield Reservation(store, {"name": name, "system": system, "origin": origin}, replace)
 
 
 def column_types(schema: pa.Schema) -> dict[str, str]:
@@ -136,11 +143,28 @@ def _report(record: dict[str, Any], imported: bool) -> dict[str, Any]:
     }
 
 
+def _restarted_for(store: Store, record: dict[str, Any]) -> bool:
+    """Give a large load Java's optimiser, unless someone else is at work on the server."""
+    server = store.server
+    if server is None or not server.is_too_light_for(_relationships(record)):
+        return False
+    with server.exclusive():
+        if store.rows(cypher("store/other_transactions"), name=record["name"]):
+            return False
+        server.stop()
+        server.start(optimising=True)
+    return True
+
+
+def _relationships(record: dict[str, Any]) -> int:
+    return int(record["citations"] + record["outside_references"])
+
+
 def _check_disk(store: Store, record: dict[str, Any]) -> None:
     if store.server is None:
         return
     needed = record["publications"] * _LEAST_BYTES_PER_NODE
-    needed += (record["citations"] + record["outside_references"]) * _LEAST_BYTES_PER_EDGE
+    needed += _relationships(record) * BYTES_PER_EDGE
     free = shutil.disk_usage(store.server.folder).free
     if needed > free:
         raise CitedynError(

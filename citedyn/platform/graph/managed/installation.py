@@ -32,6 +32,14 @@ SETTINGS = {
 }
 # Windows has no signal that asks a process to end, so the server watches a file instead.
 LAUNCHER = Path(__file__).with_name("launcher") / "RunWhileFileExists.class"
+# Java's optimising compiler takes 20 CPU seconds to warm up, and a small store never repays that.
+WITHOUT_OPTIMISER = "-XX:TieredStopAtLevel=1"
+# The jars have been checked against their pins, and verifying their classes slows every start.
+_WITHOUT_VERIFIER = (
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+)
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.lang")
 
 
@@ -75,13 +83,14 @@ class Installation:
         text = "".join(f"{key}={value}\n" for key, value in chosen.items())
         (home / "conf" / "neo4j.conf").write_text(text)
 
-    def server_command(self, home: Path) -> list[str]:
+    def server_command(self, home: Path, optimising: bool) -> list[str]:
         heap = os.environ.get("CITEDYN_HEAP")
         return [
             *self._java_command("lib", "plugins"),
             f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=30",
             "-XX:+UseG1GC",
             "-XX:G1PeriodicGCInterval=120000",  # an idle server gives its heap back
+            *([] if optimising else [WITHOUT_OPTIMISER]),
             LAUNCHER.stem,
             str(self.run_file),
             "org.neo4j.server.CommunityEntryPoint",
@@ -120,6 +129,7 @@ class Installation:
             self._java,
             self.marker,
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
+            *_WITHOUT_VERIFIER,
             "-Dfile.encoding=UTF-8",
             "-cp",
             os.pathsep.join(map(str, class_path)),

@@ -16,13 +16,20 @@ from filelock import FileLock, Timeout
 
 from citedyn.errors import CitedynError
 from citedyn.files import atomic
-from citedyn.platform.graph.managed.installation import LAUNCHER, Installation, describe_failure
+from citedyn.platform.graph.managed.installation import (
+    LAUNCHER,
+    WITHOUT_OPTIMISER,
+    Installation,
+    describe_failure,
+)
 from citedyn.platform.graph.managed.password import write_initial_password
 from citedyn.platform.graph.managed.procedures import ALLOWLIST_SETTING
 from citedyn.progress import notify, progress
 
 USER = "neo4j"
 DATABASE = "neo4j"
+BYTES_PER_EDGE = 34  # of Neo4j's record
+LARGE_RELATIONSHIPS = 2_500_000  # about where Java's optimiser repays its warm-up in one load
 _START_SECONDS = 1800  # recovery of a large store after a crash is part of the start
 _STOP_SECONDS = 120
 _PORT_ATTEMPTS = 3
@@ -83,7 +90,14 @@ class ManagedServer:
         state = self._last_state()
         return state if state.pid and self._is_ours(state.pid) else None
 
-    def start(self) -> Running:
+    def is_too_light_for(self, relationships: int) -> bool:
+        """Whether it runs without Java's optimiser, which so many more would repay."""
+        running = self.running()
+        is_light = running and WITHOUT_OPTIMISER in psutil.Process(running.pid).cmdline()
+        return bool(is_light) and relationships >= LARGE_RELATIONSHIPS
+
+    def start(self, optimising: bool = False) -> Running:
+        """A large store always has Java's optimiser."""
         with self.exclusive():
             if running := self.running():
                 return running
@@ -91,7 +105,7 @@ class ManagedServer:
             self._settle_swap()
             self._ensure_password()
             with progress("Starting Neo4j"):
-                running = self._launch()
+                running = self._launch(optimising or self._is_large())
             self._save_state(running)
             return running
 
@@ -148,7 +162,11 @@ class ManagedServer:
         with atomic(self.password_file, private=True) as scratch:
             scratch.write_text(password)
 
-    def _launch(self) -> Running:
+    def _is_large(self) -> bool:
+        records = self.data / "databases" / DATABASE / "neostore.relationshipstore.db"
+        return records.exists() and records.stat().st_size >= LARGE_RELATIONSHIPS * BYTES_PER_EDGE
+
+    def _launch(self, optimising: bool) -> Running:
         last = self._last_state()
         for _ in range(_PORT_ATTEMPTS):
             ports = _free_ports(last.bolt_port, last.http_port)
@@ -156,7 +174,7 @@ class ManagedServer:
             self.installation.run_file.touch()
             with self.log_file.open("wb") as log:
                 process = subprocess.Popen(
-                    self.installation.server_command(self.folder),
+                    self.installation.server_command(self.folder, optimising),
                     cwd=self.folder,
                     stdin=subprocess.DEVNULL,
                     stdout=log,
