@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 RUNS = {
+    "previous": [[]],
     "pipeline": [[]],
     "in_memory": [["scotus"], ["2000000"], ["communities"]],
     "loading": [[]],

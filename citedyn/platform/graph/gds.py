@@ -1,8 +1,9 @@
-"""PageRank, components and communities in the Graph Data Science plugin."""
+"""PageRank and components in the Graph Data Science plugin."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -12,10 +13,12 @@ import pandas as pd
 from neo4j.exceptions import DriverError, Neo4jError
 
 from citedyn.errors import CitedynError
+from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.locks import is_locked
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.stats.measures.base import Structure
+from citedyn.platform.stats.measures.structure import communities
 
 if TYPE_CHECKING:
     from graphdatascience import GraphDataScience
@@ -59,24 +62,26 @@ def read_projected(stored: StoredCorpus, graph: Graph, name: str, nodes: np.ndar
     return np.asarray(np.array(row["values"])[pd.Index(row["nodes"]).get_indexer(nodes)])
 
 
-def gds_structure(stored: StoredCorpus, nodes: np.ndarray) -> Structure:
-    links = {"type": "CITES", "orientation": "UNDIRECTED"}
-    with projection(stored, {"CITES": {"type": "CITES"}, "LINKS": links}) as (gds, graph):
+def gds_structure(stored: StoredCorpus, corpus: Corpus, nodes: np.ndarray) -> Structure:
+    """The communities are found here meanwhile, so that they are those of the corpus in memory.
+
+    GDS's Leiden repeats its answer only on one thread, where it takes several times as long.
+    """
+    beside = ThreadPoolExecutor(1)
+    found = beside.submit(communities, corpus)
+    beside.shutdown(wait=False)
+    with projection(stored, {"CITES": {"type": "CITES"}}) as (gds, graph):
         ranking = gds.page_rank.mutate(
-            graph, "pagerank", max_iterations=_MOST_ROUNDS, relationship_types=["CITES"]
+            graph, "pagerank", max_iterations=_MOST_ROUNDS, log_progress=False
         )
         if not ranking.did_converge:
             raise CitedynError(f"PageRank did not converge on {stored.name}. Run stats again.")
-        gds.wcc.mutate(graph, "component", relationship_types=["CITES"])
-        # On more threads Leiden gives other communities each time, whatever its seed.
-        leiden = gds.leiden.mutate(
-            graph, "community", relationship_types=["LINKS"], random_seed=0, concurrency=1
+        gds.wcc.mutate(graph, "component", log_progress=False)
+        pagerank, component = (
+            read_projected(stored, graph, name, nodes) for name in ("pagerank", "component")
         )
-        pagerank, component, community = (
-            read_projected(stored, graph, name, nodes)
-            for name in ("pagerank", "component", "community")
-        )
-    return Structure(pagerank, component, community, ranking.ran_iterations, leiden.modularity)
+    community, modularity = found.result()
+    return Structure(pagerank, component, community, ranking.ran_iterations, modularity)
 
 
 def gds_components(stored: StoredCorpus, origin: str | None) -> dict[str, int]:

@@ -242,7 +242,7 @@ class CypherQueries(Queries):
         if not self.stored.store.gds_version:
             return self._in_memory.structure()
         with progress("Finding PageRank, components and communities"):
-            structure = gds_structure(self.stored, self.pulled.keys.nodes)
+            structure = gds_structure(self.stored, self.corpus, self.pulled.keys.nodes)
         confirm(self.stored, self.fingerprint())  # GDS read the graph for itself
         return structure
 

@@ -1,4 +1,4 @@
-"""PageRank, components and communities. On a server that has it, GDS finds them instead."""
+"""PageRank, components and communities. On a server that has it, GDS finds the first two."""
 
 from __future__ import annotations
 
@@ -19,14 +19,24 @@ def find_structure(corpus: Corpus) -> Structure:
     from scipy.sparse.csgraph import connected_components
 
     from citedyn.platform.network import adjacency
-    from citedyn.platform.stats.communities import find_communities, modularity
 
     graph = adjacency(len(corpus), corpus.citing, corpus.cited, np.float32)
     _, component = connected_components(graph, connection="weak")
-    community = find_communities(graph + graph.T)
+    del graph
+    community, quality = communities(corpus)
     scores, iterations = pagerank(corpus)
-    quality = modularity(corpus.citing, corpus.cited, community)
     return Structure(scores, component, community, iterations, quality)
+
+
+def communities(corpus: Corpus) -> tuple[np.ndarray, float]:
+    """(N,) labels, and their modularity."""
+    from citedyn.platform.network import adjacency
+    from citedyn.platform.stats.communities import find_communities, modularity
+
+    links = adjacency(len(corpus), corpus.citing, corpus.cited, np.float32)
+    links = links + links.T
+    labels = find_communities(links)
+    return labels, modularity(corpus.citing, corpus.cited, labels)
 
 
 def pagerank(corpus: Corpus) -> tuple[np.ndarray, int]:
