@@ -59,3 +59,21 @@ def test_a_tiny_corpus_skips_steps_with_reasons_and_replaces_nothing(tiny, cli):
         citedyn.analyse(*tiny, corpus=first["corpus"])
     with pytest.raises(CitedynError, match=r"would replace .*measures\.csv"):
         citedyn.analyse(*tiny, out=tiny[0].parent)
+
+
+def test_findings_come_in_steps_and_a_failed_analysis_replaces_nothing(tiny, load_graph, name):
+    load_graph(name, {"old": 2000}, [])
+
+    def fail(found):
+        raise MemoryError
+
+    with pytest.raises(MemoryError):
+        citedyn.analyse(*tiny, corpus=name, replace=True, on_findings=fail)
+    assert list(citedyn.export(name)["id"]) == ["old"]
+    states = citedyn.query("MATCH (c:Corpus {name: $name}) RETURN c.state", {"name": name})
+    assert states.to_numpy().tolist() == [["ready"]]
+
+    steps = []
+    citedyn.analyse(*tiny, corpus=name, replace=True, on_findings=lambda f: steps.append(set(f)))
+    assert "most_cited" in steps[0] and steps[1] - steps[0] >= {"prospects"}
+    assert list(citedyn.top(name, "pagerank")["id"]) == ["a", "b", "c"]

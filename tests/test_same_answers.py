@@ -13,17 +13,11 @@ from citedyn.cypher import FOLDER, cypher
 from citedyn.platform.analysis.patterns import PATTERNS
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.store import Store
-from citedyn.platform.stats.indicators import BOUNDS
 
 pytestmark = pytest.mark.server
 
-# GDS and scikit-network find other communities, and so topics, and count rounds otherwise.
-# The rest are times. tests/graph/test_groups.py compares groups that have the same topics.
-_MAY_DIFFER = {
-    *("community", "communities", "largest_community", "modularity", "pagerank_iterations"),
-    *("topic", "normalised_citations", "top10_share", *BOUNDS),
-    *("seconds", "fitted_at", "notes"),
-}
+# GDS counts rounds otherwise, and the rest are times.
+_MAY_DIFFER = {"pagerank_iterations", "seconds", "fitted_at", "notes"}
 
 
 def assert_same(ours, theirs, place):

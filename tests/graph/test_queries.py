@@ -8,6 +8,7 @@ import citedyn
 from citedyn import CitedynError
 from citedyn.cypher import FOLDER
 from citedyn.platform.graph import free_query
+from citedyn.platform.graph.catalog import find_corpus
 
 NASTY = '=1+1 [x] "Müller" \\ \'}) DETACH DELETE (p) //\n<b>日本</b>'
 WORKS = [
@@ -160,14 +161,14 @@ def test_similar_finds_the_true_nearest(scotus, vis):
     vectors, ids = np.stack(table["ccm_embedding"]), table["id"].to_numpy()
     assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-4)
     assert (table["ccm_fitness"] > 0).all()
-    hits = []
+    stored, hits = find_corpus(scotus), []
+    stored.await_index(stored.record["vector_index"])
     for position in np.random.default_rng(0).choice(len(ids), 200, replace=False):
         truth = ids[np.argsort(-vectors @ vectors[position])[1:11]]
         found = citedyn.similar(scotus, ids[position])["id"]
         assert set(found) <= set(ids)
         hits.append(np.isin(truth, found).mean())
-    # The index is approximate, and its recall varies with what the store held before.
-    assert np.mean(hits) >= 0.97
+    assert np.mean(hits) >= 0.99
     titles = " ".join(citedyn.similar(scotus, "23601", limit=20)["title"])
     assert "Escobedo" in titles
 

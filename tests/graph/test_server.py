@@ -6,6 +6,7 @@ import os
 import socket
 import subprocess
 import sys
+import tarfile
 
 import psutil
 import pytest
@@ -14,6 +15,8 @@ import citedyn
 from citedyn import CitedynError
 from citedyn.platform.graph import bulk_import, failures
 from citedyn.platform.graph.catalog import find_corpus
+from citedyn.platform.graph.formats import READ_CACHE
+from citedyn.platform.graph.managed import server
 from citedyn.platform.graph.managed.installation import Installation
 
 
@@ -41,8 +44,14 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Installation, "admin", interrupt)
         citedyn.load("table", *files, corpus="first")
-    assert citedyn.load("table", *files, corpus="first")["method"] == "bulk import"
-    assert citedyn.load("table", *files, corpus="second")["method"] == "batched Cypher"
+    measured = citedyn.read(*files)
+    citedyn.stats(measured)
+    assert citedyn.save(measured, "first")["method"] == "bulk import"
+    with monkeypatch.context() as patch:
+        patch.setattr(server, "LARGE_RELATIONSHIPS", len(measured.citing))
+        assert fresh_server.is_too_light_for(len(measured.citing))
+        assert citedyn.save(measured, "second")["method"] == "batched Cypher"
+        assert not fresh_server.is_too_light_for(len(measured.citing))
     for citations in (False, True):
         imported, batched = (citedyn.export(c, citations=citations) for c in ("first", "second"))
         assert sorted(map(str, imported.to_numpy())) == sorted(map(str, batched.to_numpy()))
@@ -54,12 +63,14 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
         patch.setattr(psutil.Process, "terminate", psutil.Process.kill)  # as on Windows
         citedyn.db_dump(backup)
     assert backup.stat().st_mode & 0o077 == 0
+    with tarfile.open(backup) as dump:
+        assert not any(READ_CACHE in name for name in dump.getnames())
     citedyn.drop("first")
     with pytest.raises(CitedynError, match="--overwrite"):
         citedyn.db_restore(backup)
     citedyn.db_restore(backup, overwrite=True)
     assert citedyn.export("first")["ccm_fitness"].equals(before["ccm_fitness"])
-    assert citedyn.similar("first", "p00050").equals(similar)
+    assert citedyn.similar("first", "p00050")["id"].equals(similar["id"])
     assert list(find_corpus("first").folder.glob("ccm-*.npz"))
     assert not citedyn.db_stop()["running"]
 
