@@ -71,8 +71,10 @@ def test_a_refusal_loses_the_remedy_that_is_another_command_s():
         raise CitedynError("Too short. Give a later --until.")
 
 
-@pytest.mark.parametrize(("most", "small", "kept"), [(60, 30, 60), (50, 30, 30), (50, 10, 50)])
+@pytest.mark.parametrize(
+    ("most", "small", "kept"), [(60, 30, 60), (50, 30, 30), (50, 10, 24), (20, 10, 20)]
+)
 def test_only_a_corpus_that_is_cut_anyway_is_cut_smaller(most, small, kept, monkeypatch):
     corpus = in_memory({i: 1990 + i // 2 for i in range(60)}, [(i, i - 1) for i in range(1, 60)])
-    monkeypatch.setattr(bounds, "MOST_FOR_CCM_FORECASTS", small)
+    monkeypatch.setattr(bounds, "_ENOUGH_PUBLICATIONS", small)
     assert bounds.first_years(Selection.of(corpus), most).network.size == kept

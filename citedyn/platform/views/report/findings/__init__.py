@@ -51,7 +51,8 @@ SECTION = Section(
         Panel(
             "overlooked",
             "What was overlooked",
-            "Ranked by the beauty coefficient B, which grows with the wait and the later peak.",
+            "Ranked by the beauty coefficient B, which grows with the wait and the later peak. "
+            "Citation by boilerplate can give one too.",
             outlook.overlooked,
         ),
         Panel(

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from citedyn.platform.analysis.trends import FADING, RISING
-from citedyn.platform.stats.findings import growth_of
 from citedyn.platform.views.report.charts.style import short
 from citedyn.platform.views.report.findings.wording import (
     LONGEST_NAME,
@@ -45,7 +44,7 @@ def topics(study: Study) -> Content:
 
 
 def rising(study: Study) -> Content:
-    overview, work, growth = study.overview, noun(study), study.patterns.growth.attrs["fit"]
+    overview, work, yearly = study.overview, noun(study), study.patterns.growth.set_index("year")
     tested, works = overview.trends(), overview.trends(of_works=True)
     require(len(tested) + len(works), f"There are too few {work}s and citations to show a trend.")
     up, down = (tested[tested["trend"] == trend] for trend in (RISING, FADING))
@@ -55,6 +54,7 @@ def rising(study: Study) -> Content:
     entries = gaining[: _RISING - min(len(down), _FADING)]
     entries += map(_topic, down[: _RISING - len(entries)].to_dict("records"))
     years = overview.window.years
+    first, last = yearly["publications"][[years[0], years[-1]]]
     period = f"From {years[0]} to {years[-1]}"
     finding = sentences(
         f"{period}, {counted(len(up), 'topic')} gained share and {len(down):,} lost it, of "
@@ -64,21 +64,22 @@ def rising(study: Study) -> Content:
         if len(tested)
         else f"{period}, no topic was large enough to show a trend.",
         f"{counted(len(surging), work)} gained on others of the same age." * bool(len(surging)),
-        growth_of(growth, "publications").replace("Publications", f"Over all years, new {work}s"),
+        f"The corpus has {counted(first, work)} of {years[0]}, and {last:,} of {years[-1]}.",
     )
     data = pd.concat([tested, surging], keys=["topic", "work"], names=["kind"]).reset_index(0)
     return Content(data, finding, entries=entries)
 
 
 def _topic(row: Row) -> Entry:
-    shares = f"{percent(row['share_earlier'])} of new works, then {percent(row['share_later'])}"
+    earlier, later = percent(row["share_earlier"]), percent(row["share_later"])
+    shares = f"A topic with {earlier} of new works, then {later}"
     return _change(short(row["name"], LONGEST_NAME), row, shares)
 
 
 def _work(study: Study, row: Row) -> Entry:
     counts = f"{counted(row['cited_earlier'], 'citation')}, then {row['cited_later']:,.0f}"
     if pd.notna(row["expected_later"]):
-        counts += f", where its peers' course gives {row['expected_later']:,.0f}"
+        counts += f", where its age would give {row['expected_later']:,.0f}"
     return _change(titled(study, row), row, counts)
 
 
