@@ -9,6 +9,7 @@ import numpy as np
 
 _MOST_TICKS = 7
 _MARGIN = 0.03  # of the range, beyond the data
+_FLAT = 1e-4  # a relative range that ticks of six digits could not tell apart
 _LEAST_LOG_RANGE = 4  # the ratio below which even steps label a logarithmic axis best
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -17,6 +18,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 class Axis:
     """from_zero: a linear axis that takes in 0. whole: of years or counts, with no tick between.
 
+    grouped: whether thousands have commas.
     names: of the places 0, 1, ... on an axis of categories. reach: that of an axis without ticks.
     """
 
@@ -24,6 +26,7 @@ class Axis:
     log: bool = False
     from_zero: bool = False
     whole: bool = False
+    grouped: bool = True
     names: Sequence[str] = ()
     reach: tuple[float, float] | None = None
 
@@ -35,7 +38,7 @@ class Axis:
         return np.asarray(np.isfinite(values) & (values > 0 if self.log else True))
 
 
-YEAR = Axis("Year", whole=True)
+YEAR = Axis("Year", whole=True, grouped=False)
 
 
 class Scale(NamedTuple):
@@ -66,7 +69,7 @@ def scale_of(axis: Axis, values: np.ndarray, enclosing: bool) -> Scale:
         return Scale(-0.5, len(axis.names) - 0.5, False, dict(enumerate(axis.names)))
     values = np.append(values, [0] * axis.from_zero) if len(values) else np.ones(1)
     low, high = float(values.min()), float(values.max())
-    if low == high:
+    if np.isclose(low, high, rtol=_FLAT, atol=0):
         low, high = (low / 2, low * 2) if axis.log else (low - (low != 0), high + 1)
     is_wide = axis.log and high > _LEAST_LOG_RANGE * low
     for ticks in _log_ticks(low, high) if is_wide else _even_ticks(low, high, axis.whole):
@@ -82,8 +85,8 @@ def scale_of(axis: Axis, values: np.ndarray, enclosing: bool) -> Scale:
     else:
         low, high = low - _MARGIN * (high - low), high + _MARGIN * (high - low)
     shown = ticks[(ticks >= low) & (ticks <= high)]
-    is_year = axis.label.startswith(YEAR.label)
-    return Scale(low, high, axis.log, {t: f"{t:.0f}" if is_year else _number(t) for t in shown})
+    name = _number if axis.grouped else "{:.0f}".format
+    return Scale(low, high, axis.log, {tick: name(tick) for tick in shown})
 
 
 def _even_ticks(low: float, high: float, whole: bool) -> Iterator[np.ndarray]:
@@ -105,6 +108,6 @@ def _log_ticks(low: float, high: float) -> Iterator[np.ndarray]:
 
 def _number(value: float) -> str:
     if value == 0 or 0.9e-4 < abs(value) < 1e6:
-        return f"{value:,g}".replace("-", "\N{MINUS SIGN}")
-    digits, power = f"{value:.2e}".split("e")
+        return f"{value:,.9g}".replace("-", "\N{MINUS SIGN}")
+    digits, power = f"{value:.5e}".split("e")
     return f"{float(digits):g}·10".removeprefix("1·") + str(int(power)).translate(_SUPERSCRIPTS)
