@@ -23,7 +23,7 @@ from citedyn.platform.views.report.panel import Content, Panel, Section, sentenc
 from citedyn.platform.views.report.study import Study
 
 _BAND, _PREDICTED = Style(PINK, opacity=0.2), Style(PINK, "Predicted")
-_MEASURED, _BAR = Style(name="Measured"), Style(size=0.8)
+_MEASURED, _BAR = Style(name="Measured", size=4.5), Style(size=0.8)
 # The ranges that the paper gives for physics in 1984, by the citations expected.
 _PAPER = pd.DataFrame({"low": [3, 50, 700], "high": [20, 130, 1200]}, index=[10, 100, 1000])
 _TOPICS, _YEARS_AROUND_PEAK, _LONGEST_NAME = 4, 12, 60
@@ -71,7 +71,7 @@ def _distributions(figures: HawkesFigures) -> Content:
     for colour, fitness in zip(PALETTE, table["fitness"].unique()[::-2], strict=False):
         rows = table[table["fitness"] == fitness]
         plot.line(rows["citations"], rows["predicted"], Style(colour, f"Fitness {fitness:.3g}"))
-        plot.dots(rows["citations"], rows["measured"], Style(colour))
+        plot.dots(rows["citations"], rows["measured"], Style(colour, size=4))
     gaps = (table["measured"] - table["predicted"]).abs().groupby(table["fitness"]).max()
     finding = (
         f"The widest gap between the measured and the predicted share is {gaps.median():.2f} in "

@@ -81,7 +81,7 @@ def _aging(study: Study) -> Content:
     plot = curve_plot("aging", table)
     for (level, rows), colour in zip(table.groupby("citations"), PALETTE, strict=False):
         plot.line(*points("aging", rows), Style(colour, f"With {level} so far"))
-        plot.dots(*points("aging", rows), Style(colour))
+        plot.dots(*points("aging", rows), Style(colour, size=3.6))
     return Content(table, findings.aging(table.attrs["fit"]), [plot])
 
 
