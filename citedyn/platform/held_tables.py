@@ -1,6 +1,7 @@
 """A saved table of a corpus in memory. Most of a large one is held compressed."""
 
 from collections.abc import Iterable, Iterator
+from math import inf
 
 import pyarrow as pa
 
@@ -9,12 +10,14 @@ _PACKING = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
 
 
 class HeldTable:
-    def __init__(self, pages: Iterable[pa.Table]) -> None:
-        self._pages: list[pa.Table | pa.Buffer] = []
-        size = 0
+    """Pages that come as a list are in memory anyway, and perhaps in use, so they stay plain."""
+
+    def __init__(self, schema: pa.Schema, pages: Iterable[pa.Table]) -> None:
+        self._pages: list[pa.Table | pa.Buffer] = [schema.empty_table()]
+        room = inf if isinstance(pages, list) else _MOST_PLAIN_BYTES
         for page in pages:
-            size += page.nbytes
-            self._pages.append(_packed(page) if size > _MOST_PLAIN_BYTES else page)
+            room -= page.nbytes
+            self._pages.append(page if room >= 0 else _packed(page))
 
     def pages(self) -> Iterator[pa.Table]:
         for page in self._pages:

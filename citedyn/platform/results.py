@@ -113,10 +113,10 @@ class Results:
     ) -> None:
         from citedyn.platform.held_tables import HeldTable
 
-        self._tables[name] = provenance, HeldTable(chain([schema.empty_table()], pages))
+        self._tables[name] = provenance, HeldTable(schema, pages)
 
     def keep_whole_table(self, name: str, provenance: Provenance, table: pa.Table) -> None:
-        pages = (table[start : start + _PAGE] for start in range(0, len(table), _PAGE))
+        pages = [table[start : start + _PAGE] for start in range(0, len(table), _PAGE)]
         self.keep_table(name, provenance, table.schema, pages)
 
     @property
@@ -126,7 +126,7 @@ class Results:
     def copy(self) -> Results:
         """In memory. What is then published to either does not reach the other."""
         copied = Results(self.published.values())
-        copied.values = dict(self.values)
+        copied.values, copied._tables = dict(self.values), dict(self._tables)
         copied.copy_saved(self)
         return copied
 
@@ -134,7 +134,9 @@ class Results:
         for name in other.table_names:
             provenance = other.table_provenance(name)
             if provenance and provenance != self.table_provenance(name):
-                self.keep_whole_table(name, provenance, other.table(name))
+                pages = other.table_pages(name)
+                first = next(pages)
+                self.keep_table(name, provenance, first.schema, filter(len, chain([first], pages)))
 
     def copy_saved(self, other: Results) -> None:
         """Take another's saved tables, and the models of its fits."""

@@ -35,9 +35,7 @@ def test_a_corpus_is_read_once_until_anything_is_committed(load_graph, name, ask
         return len(citedyn.pull(name).citing), sorted(venues["name"]), bool(asked & READS)
 
     assert [seen(), seen()] == [(2, ["Old"], True), (2, ["Old"], False)]
-    edit = (
-        "MATCH (p {corpus: $name, id: 'c'})-[c:CITES]->() DELETE c SET p.venue = 'New'"
-    )
+    edit = "MATCH (p {corpus: $name, id: 'c'})-[c:CITES]->() DELETE c SET p.venue = 'New'"
     connect().write(edit, name=name)
     assert seen() == (1, ["New", "Old"], True)
     files = list((find_corpus(name).folder / READ_CACHE).iterdir())
