@@ -7,10 +7,10 @@ WITH p LIMIT $limit
 CALL (p) {
   MATCH (p)<-[:CITES]-(prince:Publication {corpus: $corpus})
   WHERE 0 <= prince.year - p.awakening_year <= 3 AND NOT prince.id IN $exclude
-  WITH prince, COUNT {
-    (prince)<-[:CITES]-(both:Publication {corpus: $corpus}) WHERE (both)-[:CITES]->(p)
-  } AS cocitations
-  WHERE cocitations > 0
+  WITH collect(prince) AS princes
+  MATCH (p)<-[:CITES]-(both:Publication {corpus: $corpus})
+  WITH princes, both MATCH (both)-[:CITES]->(prince) WHERE prince IN princes
+  WITH prince, count(*) AS cocitations
   WITH prince, cocitations ORDER BY cocitations DESC, prince.year, prince.ordinal LIMIT 3
   RETURN collect(prince {.id, .title, .year, cocitations: cocitations}) AS woken_by
 }

@@ -12,7 +12,8 @@ CALL () {
 }
 WITH p WHERE all(word IN $unindexed WHERE p.year = word.year OR any(
   text IN [p.title] + coalesce(p.authors, [])
-  WHERE normalize(toStringOrNull(text), NFD) =~ word.pattern
+  WHERE CASE WHEN toLower(toStringOrNull(text)) CONTAINS word.letters OR text IS NOT NFD NORMALIZED
+    THEN normalize(toStringOrNull(text), NFD) =~ word.pattern END
 ))
 WITH p LIMIT $hits
 // The server knows a node's degree without reading its links.

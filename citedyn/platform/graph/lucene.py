@@ -38,16 +38,17 @@ def index_question(search: Search, level: Level) -> dict[str, Any]:
         clauses = [_clause(search, word, level) for word in indexed[:_MOST_PARTIAL_WORDS]]
         return {"lucene": " ".join(clauses) or '""', "unindexed": []}
     clauses = [f"+{_clause(search, word, level)}" for word in indexed[:_MOST_WORDS]]
-    unindexed = [
-        {"year": word.year, "pattern": rf"(?is)(.*[^a-z])?{_in_java(word)}([^a-z].*)?"}
-        for word in words
-        if word not in indexed
-    ]
+    unindexed = [_unindexed(word) for word in words if word not in indexed]
     return {"lucene": " ".join(clauses) or None, "unindexed": unindexed}
 
 
-def _in_java(word: Word) -> str:
-    return spell(word.text, _GAP, "")
+def _unindexed(word: Word) -> dict[str, Any]:
+    """`letters` spare most texts the slower pattern. Two letters may be initials, as in A.N."""
+    return {
+        "year": word.year,
+        "letters": word.text if len(word.text) > 2 else word.text[0],
+        "pattern": rf"(?is)(.*[^a-z])?{spell(word.text, _GAP, '')}([^a-z].*)?",
+    }
 
 
 def _clause(search: Search, word: Word, level: Level) -> str:

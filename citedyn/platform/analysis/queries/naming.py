@@ -13,7 +13,7 @@ from citedyn.platform.analysis.queries.search_words import Level
 
 # A key that some other spelling could have. Looking for those reads every publication.
 _RESPELT = re.compile(r"10\..+/|\d{4}\.\d{4,5}$|.+/\d{7}$|W\d+$")
-_LONGEST_PLAIN_PART = re.compile(r"[a-z0-9.]+")
+_PLAIN_PART = re.compile(r"[a-z0-9.]+")
 _MOST_NAMED, _LONGEST_TITLE = 5, 30
 # An id as pages and reports show an untitled work, or after the name of its kind.
 _LABELLED = re.compile(
@@ -30,7 +30,8 @@ def identified(queries: Queries, text: str) -> list[str]:
         return []
     if citation is None and (known := queries.known([key])):
         return known
-    core = max(_LONGEST_PLAIN_PART.findall(key.lower()), key=len, default="")
+    parts = _PLAIN_PART.findall(key.lower())
+    core = max(parts[1:] or parts, key=len, default="")  # a publisher's DOIs all start alike
     volume, *_, page = (citation or "? ?").split()
     rows = queries.identifiers(None if citation else core, (volume, page) if citation else None)
     if citation:
