@@ -84,6 +84,7 @@ ANSWERS = {
     "Alembert": "dark |",
     "search for dark matt": "| dark",
     "the search of dark matter": "| dark",
+    "with KERNELS": "kernels |",
     "3.5 keV": "dark |",
     "35 keV": "|",
     "Will": "gravity |",
@@ -145,10 +146,11 @@ def test_stored(stored):
     assert {text: answer(stored, text) for text in ANSWERS} == ANSWERS
 
 
+LUCENE = st.text('AND OR+-&|!(){}[]^"~*?:\\/', max_size=6)
 PIECES = sorted({piece[:n] for text in ANSWERS for piece in text.split() for n in (1, 4, 99)})
 
 
-@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=3).map(" ".join))
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3) | LUCENE, max_size=3).map(" ".join))
 def test_any_text_has_one_answer(memory, stored, text):
     assert answer(memory, text) == answer(stored, text)
 

@@ -54,7 +54,7 @@ _FAMILIES = (
     *("lineage",),
 )
 # The commands that only print a few rows, with their modules. They start without the rest.
-_LOOKUPS = {"corpora": "corpora", "sources": "lineage"}
+_LOOKUPS = {"corpora": "corpora", "sources": "lineage", "db status": "database"}
 _LOOKUPS |= dict.fromkeys(("show", "search", "neighbours", "similar", "top", "query"), "queries")
 _LOOKUPS |= dict.fromkeys(("beauties", "cocited", "coupled"), "patterns")
 # Python looks for garbage after 700 new objects, which costs a fifth of the time of importing.
@@ -139,7 +139,7 @@ def run() -> None:
 
 
 def _for_arguments(arguments: list[str]) -> typer.Typer:
-    family = _LOOKUPS.get(arguments[0]) if arguments else None
+    family = _LOOKUPS.get(" ".join(arguments[:1])) or _LOOKUPS.get(" ".join(arguments[:2]))
     if not family:
         return command_line()
     if not {"--help", "--write", "--where"} & {word.partition("=")[0] for word in arguments}:

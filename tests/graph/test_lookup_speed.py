@@ -71,6 +71,7 @@ def test_lookups_print_the_same_without_the_heavy_libraries(stored):
     citedyn.similar(stored, "300")
     commands = [
         ["corpora"],
+        ["db", "status"],
         ["search", stored, "numbr3"],
         ["search", stored, "zebra", "--json"],
         ["top", stored, "--by", "ccm_fitness", "--limit", "5"],

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from citedyn.platform.corpus import Corpus
     from citedyn.platform.graph.freshness import Pulled
 
-_SEARCH_HITS = 10_000  # of a common word, that are weighed by their citations in about 30 ms
+_SEARCH_HITS = 10_000  # of a common word: weighing that many by their citations takes up to 0.1 s
 _NO_LIMIT = 2**62
 # The index is approximate; asking it for more than is kept brings recall to about 99%.
 _VECTOR_POOL = 600
