@@ -100,6 +100,23 @@ def export(tmp_path_factory):
     return exported(RECORDS, tmp_path_factory.mktemp("export"))
 
 
+def test_an_outside_work_is_found_whether_or_not_its_citers_give_a_doi(tmp_path):
+    cited = [
+        "Elm E, 1999, J MOSS, V2, P5",
+        "Yew Y, 1998, J MOSS, V1, P7",
+        "Oak O, 1997, J MOSS, V9, P3, DOI 10.5555/oak",
+    ]
+    corpus = exported([(*record[:4], [*record[4], *cited]) for record in RECORDS], tmp_path)
+    (path := tmp_path / "paper.bib").write_text("""
+        @article{a, author={Elm, E.}, journal={J. Moss}, year=1999, volume=2, pages={5--9}}
+        @article{b, author={Yew, Y.}, journal={J. Moss}, year=1998, volume=1, pages=7,
+          doi={10.5555/yew}}
+        @article{c, author={Oak, O.}, journal={J. Moss}, year=1997, volume=9, pages=3}
+    """)
+    found = [row["id"] for row in citedyn.suggest(corpus, manuscript=path).attrs["entries"]]
+    assert found == ["elm-1999-j-v2-p5", "yew-1998-j-v1-p7", "10.5555/oak"]
+
+
 def test_a_doi_that_only_a_later_citer_gives_is_unknown_at_the_cutoff(export, tmp_path):
     later = ("Gorse, G", "Later", 2004, "VL 6", [f"{CITED[2]}, DOI 10.5555/cedar"])
     grown = exported([*RECORDS, later], tmp_path)

@@ -46,12 +46,16 @@ def match_entries(
         make_keys(db)
         match_descriptions(db)
         _match_bare_titles(db)
+        # A volume, a venue and a page may look like a reporter citation, which is no DOI.
+        db.execute("UPDATE cited SET doi = NULL WHERE description >= 0 AND contains(doi, ' ')")
         merge_spellings(db)
         found = db.execute("""
             SELECT description // 2, id FROM (
                 SELECT description, id, 0 AS choice FROM matches WHERE id NOTNULL
                 UNION ALL SELECT description, work, 1 FROM spellings
-            ) WHERE description >= 0 ORDER BY choice, description, id
+                UNION ALL SELECT description, label, 2 FROM labelled  -- if no citer has its DOI
+                UNION ALL SELECT description, key, 3 FROM cited_ids WHERE contains(key, ' ')
+            ) WHERE description >= 0 AND id NOTNULL ORDER BY choice, description, id
         """).fetchall()
     ids: list[list[str]] = [[] for _ in entries]
     for number, id_ in found:
