@@ -6,7 +6,7 @@ import tarfile
 import pandas as pd
 import pytest
 
-from citedyn import CitedynError
+from citedyn import CitedynError, CitedynWarning
 from citedyn.loaders.recognition import recognise
 from tests.loaders import exported
 from tests.loaders.exported import EIDS, IDS, TABLES, TITLES, all_pairs, as_csv, rows, without
@@ -77,6 +77,21 @@ def test_a_list_that_a_spreadsheet_cut_loses_its_last_id(tmp_path):
     columns = exported.ICITE | {"references": ["", "1", cut]}
     result = load(write(tmp_path / "a.csv", as_csv(columns)))
     assert (result.citations, result.counts["reference_lists_cut_short"]) == ({("2", "1")}, 1)
+
+
+def test_scopus_lists_that_stop_at_one_length_are_reported(tmp_path):
+    columns = exported.scopus(exported.FROM_2025)
+
+    def counts(cap):
+        cited = [f"Elm, Eve, Notes on bark {n}, Bark, {n}, (1990)" for n in range(1, 31)]
+        lists = ["; ".join(cited[: min(1 + n % 30, cap)]) for n in range(60)]
+        more = {name: cells[:1] * 60 for name, cells in columns.items()}
+        more |= {"EID": [f"2-s2.0-9{n}" for n in range(60)], "References": lists}
+        return load(write(tmp_path / "a.csv", as_csv(columns) + as_csv(more))).counts
+
+    assert "reference_lists_capped" not in counts(30)
+    with pytest.warns(CitedynWarning, match="have exactly 10 entries"):
+        assert counts(10)["reference_lists_capped"] == 2 * 21
 
 
 def test_ids_of_institutions_are_kept_only_beside_their_names(tmp_path):

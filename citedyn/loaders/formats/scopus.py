@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -25,6 +25,7 @@ from citedyn.loaders.formats.scopus_ris import ris_records
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import plain_name
 from citedyn.loaders.tables.sheets import TextSheet, candidate_sheets
+from citedyn.progress import caveat
 
 SYSTEM = "science"
 
@@ -54,6 +55,8 @@ _AUTHOR_ID = re.compile(r" ?\((\d+)\)$")
 # To 2022, as in "Alder A.B., Jr., Ash C.".
 _BETWEEN_AUTHORS = re.compile(r", (?!(?:Jr|Sr|II|III|IV)\b)")
 _ENDS_IN_INITIALS = re.compile(r"\w{2} (?:\w{1,2}\.-?){1,6}$")
+# Whole reference lists vary in length: in so many, no one length comes near to half.
+_LISTS_TO_JUDGE = 50
 
 
 def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> Iterator[Batch]:
@@ -62,10 +65,11 @@ def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> I
     waiting: dict[Path, list[Work]] = defaultdict(list)
 
     def with_eids(name: Path, records: Iterable[Record]) -> Iterator[Work]:
+        lengths: Counter[int] = Counter()
         for row, record in records:
-            work = Work(
-                _publication(row, record), references=_references(record, name, row, report)
-            )
+            texts = list(split_references(record["references"]))
+            lengths[len(texts)] += 1
+            work = Work(_publication(row, record), references=_references(texts, name, row, report))
             if eid := work.publication["id"]:
                 eids.setdefault(_fingerprint(work.publication), eid)
                 yield work
@@ -73,6 +77,7 @@ def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> I
                 waiting[name].append(work)
             else:
                 report.note("malformed_rows", name, row, record["title"])
+        _report_cap(name, lengths, report)
 
     def read_file(name: Path, path: Path) -> Iterator[Batch]:
         return as_batches(name, with_eids(name, _records(name, path, encoding, report)))
@@ -135,11 +140,24 @@ def _authors(names: str, ids: str) -> dict[str, list[str] | None]:
     }
 
 
-def _references(
-    record: dict[str, str], name: Path, row: int, report: Report
-) -> list[dict[str, Any]]:
+def _report_cap(name: Path, lengths: Counter[int], report: Report) -> None:
+    """Some exports hold only the first ten references of each record."""
+    del lengths[0]
+    if (lists := lengths.total()) < _LISTS_TO_JUDGE:
+        return
+    [(cap, capped)] = lengths.most_common(1)
+    if 2 * capped > lists:
+        report.add("reference_lists_capped", capped, [(name, None, f"{cap} references")])
+        caveat(
+            f"{capped:,} of the {lists:,} reference lists in {name.name} have exactly {cap} "
+            "entries, so the export seems to have cut them. Citation counts, and all that rests "
+            "on them, are then too low. Export again, and compare a record with its page at Scopus."
+        )
+
+
+def _references(texts: Iterable[str], name: Path, row: int, report: Report) -> list[dict[str, Any]]:
     found = []
-    for reference in map(parse_reference, split_references(record["references"])):
+    for reference in map(parse_reference, texts):
         if reference["text"].partition(",")[0] == "undefined" and not reference["title"]:
             report.note("references_without_description", name, row, reference["text"])
         else:
