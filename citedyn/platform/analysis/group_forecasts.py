@@ -66,8 +66,8 @@ class Groupings:
             if len(found[-1]) == 0:
                 when = "" if self.outlook.is_latest else f" by {self.outlook.task.cutoff}"
                 raise NotFoundError(
-                    f"There is no {self.by} with the id or name {name!r}{when}. For those that "
-                    "there are, give no ids."
+                    f"There is no {self.by} with the id or name {name!r}{when}. "
+                    f"List them with: citedyn groups CORPUS --by {self.by}"
                 )
         return pd.unique(np.concatenate(found))
 

@@ -110,7 +110,7 @@ def in_groups_called(corpus: Corpus, by: str, text: str) -> np.ndarray:
 def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarray]:
     """All groups, and those with this id; failing that, with this name; then, this spelling.
 
-    Words of a topic's name will do, too.
+    Words of a topic's name will do, too, and an author's name with the surname last.
     """
     kind = kind_of(corpus, by)
     groups, text = groups_of(corpus, by), str(text).strip()
@@ -127,9 +127,13 @@ def groups_called(corpus: Corpus, by: str, text: str) -> tuple[Groups, np.ndarra
         words = (pc.match_substring(names, word) for word in plain.as_py().split())
         return groups, np.flatnonzero(np.all([*map(np.asarray, words)], axis=0))
     mentions = find_mentions(corpus, kind) if kind else _mentions(corpus, by)
-    return groups, _where(
-        pc.is_in(groups.ids, mentions.id.filter(pc.equal(folded(mentions.spelling), plain)))
-    )
+    spellings = folded(mentions.spelling)
+    is_meant = pc.equal(spellings, plain)
+    if kind == "author" and "," not in text and not pc.any(is_meant).as_py():
+        parts = plain.as_py().split()
+        turned = [" ".join(parts[at:] + parts[:at]) for at in range(1, len(parts))]
+        is_meant = pc.is_in(spellings, pa.array(turned, spellings.type))
+    return groups, _where(pc.is_in(groups.ids, mentions.id.filter(is_meant)))
 
 
 def _mentions(corpus: Corpus, column: str) -> Mentions:
