@@ -59,6 +59,31 @@ def test_a_tiny_corpus_skips_steps_with_reasons_and_replaces_nothing(tiny, cli):
         citedyn.analyse(*tiny, corpus=first["corpus"])
     with pytest.raises(CitedynError, match=r"would replace .*measures\.csv"):
         citedyn.analyse(*tiny, out=tiny[0].parent)
+    assert citedyn.analyse(*tiny, replace=True)["corpus"] == "my-tiny-study"
+    assert "\n\nMost cited\n" in printed
+
+
+def test_a_bad_request_is_refused_before_any_work(tiny, capsys):
+    with pytest.raises(CitedynError, match="Give the files to analyse"):
+        citedyn.analyse()
+    with pytest.raises(CitedynError, match="Give the files to read"):
+        citedyn.read()
+    with pytest.raises(CitedynError, match=r"papers\.csv is a file"):
+        citedyn.analyse(*tiny, out=tiny[0] / "results")
+    assert "Reading" not in capsys.readouterr().err
+
+
+def test_a_late_failure_can_be_run_again_but_later_work_is_kept(tiny, name, monkeypatch):
+    def fail(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("citedyn.api.analysing._write", fail)
+    for _ in range(2):
+        with pytest.raises(MemoryError):
+            citedyn.analyse(*tiny, corpus=name)
+    citedyn.stats(name)
+    with pytest.raises(CitedynError, match="exists already"):
+        citedyn.analyse(*tiny, corpus=name)
 
 
 def test_findings_come_in_steps_and_a_failed_analysis_replaces_nothing(tiny, load_graph, name):

@@ -1,5 +1,6 @@
 """From downloaded files to findings, in one call."""
 
+import os
 import re
 import time
 import warnings
@@ -11,7 +12,7 @@ from typing import Any
 
 from citedyn.api.loading import Input, format_of, read
 from citedyn.errors import CitedynError, CitedynWarning
-from citedyn.files import PathLike
+from citedyn.files import PathLike, local_path
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.background import free_name, storing
 from citedyn.progress import notify
@@ -33,8 +34,8 @@ def analyse(
     """Read files of any format, then measure, fit the CCM, forecast, store and write the report.
 
     Args:
-        corpus: The name to store it under. The default is taken from the files, and is never one
-            that the store has.
+        corpus: The name to store it under. The default is taken from the files, with a number if
+            the store has that name and `replace` is not given.
         out: The folder for report.html, measures.csv and forecast.csv. By default NAME-analysis.
         horizon: The years to forecast, if the corpus has that long a history.
         on_findings: Called with the result so far, after the measures and after the forecast.
@@ -47,15 +48,21 @@ def analyse(
         reason for each step that the corpus is too small for.
     """
     started = time.perf_counter()
+    if not (inputs or options.get("query") or options.get("filter")):
+        raise CitedynError(
+            "Give the files to analyse, or their folder, or a topic with --query. "
+            "To try it without data, run: citedyn demo"
+        )
     options["format"] = format_of(options.get("format", "auto"), inputs, options)
     stem = corpus or _stem(inputs, options)
-    if out:
-        _destinations(Path(out), inputs)
+    _destinations(out or f"{stem}-analysis", inputs)
     if device != "auto":
         from citedyn.platform.models.device import choose_device
 
         choose_device(device)
-    with storing(lambda stored: corpus or free_name(stem, stored), replace) as job:
+    with storing(
+        lambda stored: stem if corpus or replace else free_name(stem, stored), replace
+    ) as job:
         notify("1/4 Reading")
         job.begin(whole := read(*inputs, **options | {"name": stem}))
         notify("2/4 Measuring")
@@ -67,9 +74,13 @@ def analyse(
         on_findings(findings.found)
         notify("3/4 Fitting the CCM, and forecasting")
         findings.fit()
-        files = _destinations(Path(out or f"{job.name}-analysis"), inputs)
+        files = _destinations(out or f"{job.name}-analysis", inputs)
         files["report"].parent.mkdir(parents=True, exist_ok=True)
         job.analysed()
+        if job.name != stem:
+            notify(
+                f"{stem} is taken, so this corpus is {job.name}. Give --replace to reuse a name."
+            )
         findings.forecast(horizon)
         on_findings(findings.found)
         notify(f"4/4 Writing the report, and storing the corpus as {job.name}")
@@ -111,14 +122,18 @@ def _stem(inputs: Sequence[Input], options: dict[str, Any]) -> str:
     return "-".join(re.findall(r"\w+", source.lower()))[:_LONGEST_NAME] or "corpus"
 
 
-def _destinations(folder: Path, inputs: Sequence[Input]) -> dict[str, Path]:
-    files = {kind: folder.expanduser() / name for kind, name in _FILES.items()}
-    if folder.exists() and not folder.is_dir():
-        raise CitedynError(f"{folder} is a file. Give --out a folder.")
+def _destinations(out: PathLike, inputs: Sequence[Input]) -> dict[str, Path]:
+    folder = local_path(out)
+    files = {kind: folder / name for kind, name in _FILES.items()}
+    nearest = next((path for path in (folder, *folder.parents) if path.exists()), folder)
+    if nearest.is_file():
+        raise CitedynError(f"{nearest} is a file. Give --out a folder.")
+    if not os.access(nearest, os.W_OK):
+        raise CitedynError(f"Cannot write in {nearest.resolve()}. Give --out another folder.")
     if clashes := {path.resolve() for path in files.values()} & set(_paths(inputs)):
         raise CitedynError(f"The results would replace {min(clashes)}. Give another --out.")
     return files
 
 
 def _paths(inputs: Sequence[Input]) -> list[Path]:
-    return [Path(one).expanduser().resolve() for one in inputs if isinstance(one, str | FilePath)]
+    return [local_path(one).resolve() for one in inputs if isinstance(one, str | FilePath)]

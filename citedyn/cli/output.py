@@ -112,7 +112,9 @@ def _print(table: Any, title: str | None) -> None:
 
     console = Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH)
     if title:
-        console.print(_cell(title), style="bold")
+        if title.startswith("\n"):
+            console.line()
+        console.print(_cell(title.removeprefix("\n")), style="bold")
     console.print(table)
 
 

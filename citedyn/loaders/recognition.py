@@ -36,6 +36,8 @@ def check_sources(paths: Sequence[Source]) -> None:
 
 def recognise(paths: Sequence[Source]) -> str:
     """The format's name. What is no site's export and no publisher's release is a `table`."""
+    if not paths:
+        raise CitedynError("Give the files to read, or their folder.")
     check_sources(paths)
     given = [path for path in paths if isinstance(path, Path)]
     if len(given) < len(paths):
@@ -94,4 +96,4 @@ def _mixed(given: Sequence[Path], formats: Sequence[str], exports: dict[str, Pat
 
 def _listed(paths: Sequence[Path]) -> str:
     more = f" and {len(paths) - 3:,} more" if len(paths) > 3 else ""
-    return ", ".join(map(str, paths[:3])) + more or "no files"
+    return ", ".join(map(str, paths[:3])) + more

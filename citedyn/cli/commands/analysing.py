@@ -72,8 +72,9 @@ def _print_findings(found: dict[str, Any]) -> None:
     if "horizon" not in found:
         _print_measured(found)
     elif found["horizon"]:
-        heading = f"\nLikely to be cited most in {found['horizon']} years, with 80% intervals"
-        emit(found["prospects"].drop(columns="total_mean"), title=heading)
+        heading = f"\nLikely to be cited most in {found['horizon']} years"
+        table = found["prospects"].drop(columns=["citations", "total_mean"])
+        emit(table, title=f"{heading}: new citations, with 80% intervals")
     print(flush=True)
 
 

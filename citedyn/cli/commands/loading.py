@@ -150,12 +150,13 @@ def load(
 
 
 def show_report(report: dict[str, Any], verb: str, brief: bool = False) -> None:
-    """A brief one leaves out the columns, and what did not occur."""
+    """A brief one leaves out the columns, the reasons for the years, and what did not occur."""
     from rich.filesize import decimal
 
     lines: dict[str, Any] = {name.replace("_", " "): report.get(name) for name in _OF_ADDITIONS}
     if report["first_year"]:
-        lines["years"] = report.get("coverage", f"{report['first_year']} to {report['last_year']}")
+        span = f"{report['first_year']} to {report['last_year']}"
+        lines["years"] = span if brief else report.get("coverage", span)
     if "columns" in report:
         lines["columns"] = ", ".join(f"{ours} = {its}" for ours, its in report["columns"].items())
     own, renamed = report.get("own_columns", {}), report.get("renamed_columns", {})

@@ -27,7 +27,8 @@ _PATIENCE_SECONDS = 20
 class Storing:
     """Call `begin`, `analysed` and `finish` in turn. Each raises what has gone wrong by then.
 
-    Until `analysed`, the corpus stays hidden, and one that it replaces stays as it is.
+    Until `analysed`, the corpus stays hidden, and one that it replaces stays as it is. What an
+    interrupted run left of the same corpus gives way, unless it has been written to since.
     """
 
     def __init__(self, namer: Namer, replace: bool) -> None:
@@ -58,7 +59,9 @@ class Storing:
         from citedyn.platform.graph.stored_results import StoredResults
 
         outcome = self._outcome.result()
-        StoredResults(find_corpus(self.name)).copy_tables(self._corpus.result().results)
+        stored = find_corpus(self.name)
+        StoredResults(stored).copy_tables(self._corpus.result().results)
+        stored.end_analysis()
         return outcome
 
     def check(self) -> None:
@@ -83,12 +86,16 @@ class Storing:
         corpus = self._corpus.result()  # by when the caller has imported most of what follows
         from citedyn.platform.graph.catalog import list_corpora
         from citedyn.platform.graph.store import connect
+        from citedyn.platform.graph.stored import all_corpora
         from citedyn.platform.graph.transfer import reserving
 
-        name = self._namer(list_corpora(connect()))
-        with reserving([name], corpus.system, corpus.origin, self._replace) as save:
+        store, fingerprint = connect(), corpus.fingerprint
+        left = {c.name for c in list_corpora(store) if c.unfinished_analysis == fingerprint}
+        # Those that another command is still loading have taken their names too.
+        name = self._namer([c for c in all_corpora(store) if c.name not in left])
+        with reserving([name], corpus.system, corpus.origin, self._replace or name in left) as save:
             self._name.set_result(name)
-            return save(name, corpus, self._analysed.result)
+            return save(name, corpus, self._analysed.result, unfinished_analysis=fingerprint)
 
 
 def free_name(stem: str, taken: Iterable[StoredCorpus]) -> str:

@@ -60,7 +60,10 @@ def hold_corpus(name: str, store: Store | None = None) -> Iterator[StoredCorpus]
     """A corpus to write. Other writers wait until the block ends."""
     store = store or connect()
     with lock(store, name):
-        yield find_corpus(name, store)
+        if (corpus := find_corpus(name, store)).unfinished_analysis:
+            corpus.end_analysis()
+            corpus = corpus.reread()
+        yield corpus
 
 
 def drop_corpus(name: str) -> None:

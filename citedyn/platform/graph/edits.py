@@ -35,6 +35,7 @@ def write_query(store: Store, text: str, parameters: dict[str, Any]) -> pd.DataF
         marks = {corpus.label: corpus.mark for corpus in corpora}
         with_forecasts = {corpus.label for corpus in corpora if has_forecast(CypherQueries(corpus))}
         for corpus in corpora:
+            corpus.end_analysis()
             forget_leaders(corpus, f"{text} {parameters}")
         try:
             rows = run_free_query(store, text, parameters, write=True)

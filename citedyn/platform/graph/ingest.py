@@ -60,10 +60,14 @@ class Reservation:
         read_in: int | None,
         thesaurus: Mapping[str, str],
         before_swap: Callable[[], None] | None = None,
+        **noted: str,
     ) -> Iterator[Loaded]:
-        """`before_swap` may delay the moment when the corpus appears, or raise to prevent it."""
+        """`before_swap` may delay the moment when the corpus appears, or raise to prevent it.
+
+        `noted` are further properties of its `Corpus` node.
+        """
         store, name = self.store, self.naming["name"]
-        record = self.naming | _describe(staged, stated, read_in, thesaurus)
+        record = self.naming | _describe(staged, stated, read_in, thesaurus) | noted
         _check_disk(store, record)
         with ExitStack() as holding:
             # Stopping the server ends the connection and the lock, so both are taken anew.

@@ -100,6 +100,15 @@ class StoredCorpus:
     def run(self, query: str, /, **parameters: Any) -> None:
         self.store.run(cypher(query, self.label), corpus=self.name, **parameters)
 
+    @property
+    def unfinished_analysis(self) -> str | None:
+        """The fingerprint of what an analysis stored, until it ends or someone else writes here."""
+        return self.record.get("unfinished_analysis")
+
+    def end_analysis(self) -> None:
+        if self.unfinished_analysis:
+            self.write("store/end_analysis")
+
     def await_index(self, index: str) -> None:
         self.run("store/await_index", index=index, seconds=INDEX_WAIT_SECONDS)
 

@@ -62,14 +62,15 @@ def reserving(
     """
 
     def save(
-        name: str, corpus: Corpus, analysed: Callable[[], None] = lambda: None
+        name: str, corpus: Corpus, analysed: Callable[[], None] = lambda: None, **noted: str
     ) -> dict[str, Any]:
         started = time.perf_counter()
         if not isinstance(corpus.metadata, TableMetadata):  # it may read from the one it replaces
             corpus = detached(corpus, math.inf)
         with scratch_folder() as folder:
             facts = corpus.stated, corpus.read_in, corpus.thesaurus
-            with reserved[name].loading(stage_corpus(corpus, folder), *facts, analysed) as loaded:
+            staged = stage_corpus(corpus, folder)
+            with reserved[name].loading(staged, *facts, analysed, **noted) as loaded:
                 analysed()  # an import has no swap to wait with
                 written = _publish(corpus, loaded)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
