@@ -87,14 +87,14 @@ def test_a_late_failure_can_be_run_again_but_later_work_is_kept(tiny, name, monk
 
 
 def test_findings_come_in_steps_and_a_failed_analysis_replaces_nothing(tiny, load_graph, name):
-    load_graph(name, {"old": 2000}, [])
+    load_graph(name, {"old": 2000, "older": 1999}, [("old", "older")])
 
     def fail(found):
         raise MemoryError
 
     with pytest.raises(MemoryError):
         citedyn.analyse(*tiny, corpus=name, replace=True, on_findings=fail)
-    assert list(citedyn.export(name)["id"]) == ["old"]
+    assert list(citedyn.export(name)["id"]) == ["older", "old"]
     states = citedyn.query("MATCH (c:Corpus {name: $name}) RETURN c.state", {"name": name})
     assert states.to_numpy().tolist() == [["ready"]]
 

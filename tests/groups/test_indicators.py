@@ -71,6 +71,15 @@ def test_one_group_has_its_works_and_career(small):
     assert citedyn.group(small, "Phys. Rev")["publications"] == 3
 
 
+def test_an_author_is_found_with_the_surname_last():
+    authors = [["van Dam, Ann Marie"], ["Lee, Bo"]]
+    works = pd.DataFrame({"id": ["a", "b"], "year": [2000, 2001], "authors": authors})
+    corpus = citedyn.read(works, pd.DataFrame({"citing": ["b"], "cited": ["a"]}))
+    assert citedyn.group(corpus, "Ann Marie van Dam")["works"]["id"].tolist() == ["a"]
+    with pytest.raises(CitedynError, match="No author"):
+        citedyn.group(corpus, "Bo, Lee", by="author")
+
+
 @pytest.mark.parametrize("by", ["authors", "venue", "institutions", "open"])
 @pytest.mark.parametrize("fractional", [False, True])
 def test_groups_equal_those_of_pandas(larger, by, fractional):

@@ -36,9 +36,9 @@ def demo(
         print_table(found[key].drop(columns=["title", "woken_by"], errors="ignore"), f"\n{title}")
     print(
         f"\nThe report is in {found['report']}\n\nTry next:\n"
-        f"  citedyn browse\n"
+        f"  citedyn browse --open\n"
         f"  citedyn show {name} {leader}\n"
         f"  citedyn similar {name} {leader}\n"
-        f"  citedyn load table PUBLICATIONS.csv CITATIONS.csv --corpus mine\n"
+        f"  citedyn analyse YOUR_FILES\n"
         f"  citedyn db stop"
     )
