@@ -5,9 +5,11 @@
 Both are in the current store, after `stats`, `fit --model ccm` and `forecast`; scotus is made if it
 is missing. `benchmarks.pipeline --authors` generates a corpus that has every kind of page.
 
-cold: the first request of a kind to a new explorer, which may say that a part is being computed.
-filled: from that request until no part is. unseen: the same for other ids, after the first.
-warm: asking again. A page that the small corpus lacks is set against its stand-in there.
+Works are drawn at random, and so are the works whose groups are opened. Times are medians.
+warm: a page that has been seen. cold: the first answer for one that a new explorer has not seen,
+which may say that a part is being computed. filled: from that request until no part is.
+once: the first page of a kind until it is filled, with what is then saved with the corpus.
+A page that the small corpus lacks is set against its stand-in there.
 """
 
 import random
@@ -28,8 +30,11 @@ Address = tuple[str, dict[str, Any]]
 
 _BROWSER = {"Sec-Fetch-Mode": "navigate"}
 _WARM_REQUESTS = 30
-_SAMPLE = """MATCH (n:$($label) {corpus: $corpus}) WITH n ORDER BY rand() LIMIT $count
-RETURN n.id AS id, coalesce(n.title, n.name, n.id) AS name"""
+_SAMPLE = """MATCH (n:Publication {corpus: $corpus}) WITH n ORDER BY rand() LIMIT $count
+RETURN n.id AS id, coalesce(n.title, n.id) AS name"""
+_LINKED = """UNWIND $ids AS id MATCH (:Publication {corpus: $corpus, id: id})--(n)
+WHERE $label IN labels(n) RETURN DISTINCT n.id AS id, coalesce(n.name, n.id) AS name LIMIT $count"""
+_DRAWS = 20  # works for each that is needed, since not all have an outside reference
 # scotus has no authors, venues or outside works. These pages are of the same make.
 _STAND_INS = {
     **dict.fromkeys(("author", "venue"), "topic"),
@@ -42,22 +47,25 @@ _STAND_INS = {
 def addresses(corpus: str, count: int) -> dict[str, list[Address]]:
     """For each kind of page that a corpus has. Those of one work or group are drawn at random."""
 
+    drawn = citedyn.query(_SAMPLE, {"corpus": corpus, "count": _DRAWS * count})
+
     def sample(label: str) -> list[Any]:
-        drawn = citedyn.query(_SAMPLE, {"corpus": corpus, "label": label, "count": count})
-        return list(drawn.itertuples())
+        options = {"corpus": corpus, "ids": list(drawn["id"]), "label": label, "count": count}
+        return list(citedyn.query(_LINKED, options).itertuples())
 
     def two_words(row: Any) -> Address:
         words = re.findall(r"\w{3,}", row.name) or [row.id]
         return "search", {"q": " ".join(random.sample(words, min(2, len(words))))}
 
-    works, hub = sample("Publication"), citedyn.top(corpus, limit=1)["id"][0]
+    works, others = list(drawn[:count].itertuples()), list(drawn[-count:].itertuples())
+    hub = citedyn.top(corpus, limit=1)["id"][0]
     found = {
         "overview": [("", {})],
         "search by id": [("search", {"q": row.id}) for row in works],
         "search by two words": list(map(two_words, works)),
         "search by name": list(map(two_words, sample("Author"))),
         "publication": [("publication", {"id": row.id}) for row in works],
-        "suggestions": [("suggestions", {"id": row.id}) for row in sample("Publication")],
+        "suggestions": [("suggestions", {"id": row.id}) for row in others],
         "citing works": [("neighbours", {"id": row.id}) for row in works],
         "citing works of the hub": [("neighbours", {"id": hub})],
         "ranking": [("rankings", {})],
@@ -102,17 +110,18 @@ class Visitor:
 def compare(small: str, large: str, sample: int = 8) -> None:
     print(citedyn.corpora().set_index("name").loc[[small, large]].to_string(), end="\n\n")
     asked = {corpus: addresses(corpus, sample) for corpus in (small, large)}
-    rehearsal = Visitor()  # imports are not the pages' own time
-    for (address,) in addresses(small, 1).values():
-        rehearsal.visit(small, address)
-    visitor, times = Visitor(), {}
-    for corpus, pages in asked.items():
-        visitor.visit(corpus, ("breakthroughs", {}))  # the check for edits, which is not timed
-        for page, listed in pages.items():
-            (cold, filled), *others = (visitor.visit(corpus, address) for address in listed)
-            unseen = median(whole for _, whole in others) if others else None
-            times[corpus, page] = {"cold": cold, "filled": filled, "unseen": unseen}
-            print(corpus, page, times[corpus, page], file=sys.stderr, flush=True)
+    times = {}
+    for measure in ("once", "cold"):
+        visitor = Visitor()
+        for corpus, pages in asked.items():
+            visitor.visit(corpus, ("breakthroughs", {}))  # the check for edits, which is not timed
+            for page, listed in pages.items():
+                if measure == "once":
+                    times[corpus, page] = {"once": visitor.visit(corpus, listed[0])[1]}
+                else:
+                    cold, filled = zip(*(visitor.visit(corpus, one) for one in listed), strict=True)
+                    times[corpus, page] |= {"cold": median(cold), "filled": median(filled)}
+                print(corpus, page, times[corpus, page], file=sys.stderr, flush=True)
 
     again = [key for key in times for _ in range(_WARM_REQUESTS)]
     random.shuffle(again)  # so that a busy moment falls on both corpora
@@ -124,7 +133,7 @@ def compare(small: str, large: str, sample: int = 8) -> None:
     baseline = table.loc[small].reindex([p if p in asked[small] else _STAND_INS[p] for p in pages])
     both = {small: baseline.set_axis(pages), large: table.loc[large]}
     both["ratio"] = both[large] / both[small]
-    shown = pd.concat(both, axis=1).swaplevel(axis=1)[["warm", "cold", "unseen", "filled"]]
+    shown = pd.concat(both, axis=1).swaplevel(axis=1)[["warm", "cold", "filled", "once"]]
     print(f"Milliseconds. The target is a ratio of at most {TARGET}.")
     print(shown.round(1).to_string(na_rep=""))
 

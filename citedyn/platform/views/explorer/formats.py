@@ -1,9 +1,9 @@
 """How values, names and addresses are written on a page."""
 
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
-from flask import g, request, url_for
+from flask import g, request
 from jinja2 import pass_context
 
 from citedyn.platform.analysis.schema import DERIVED
@@ -91,10 +91,12 @@ def caption(row: Row) -> str:
 
 
 def page_of(row: Row) -> str:
-    """The id goes in the query, where a slash or a `..` is only text."""
-    if row.get("kind"):
-        return url_for("groups.page", kind=row["kind"], id=row["id"])
-    return url_for("outside.page" if row.get("outside") else "publication.page", id=row["id"])
+    """The id goes in the query, where a slash or a `..` is only text.
+
+    `url_for` would take a third of a list's time.
+    """
+    view = row.get("kind") or ("outside-work" if row.get("outside") else "publication")
+    return f"{g.home}{view}?id={quote_plus(str(row['id']))}"
 
 
 def address(**changes: Any) -> str:

@@ -8,6 +8,7 @@ from flask import g, render_template, request
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.queries.lists import ORIGINS
 from citedyn.platform.analysis.suggesting import Suggester
+from citedyn.platform.corpus import NAMING
 from citedyn.platform.views.explorer.listing import Source, listing
 from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.requests import choice_argument, records
@@ -69,7 +70,8 @@ def _id() -> str:
 
 
 def _page(relation: str, source: Source, note: str = "") -> str:
-    (work,) = records(g.corpus.show(_id()))
+    g.corpus.check_ids([_id()])
+    (work,) = records(g.corpus.describe([_id()], [*NAMING, "references"]))
     found = listing(source)
     return render_template("related.html", relation=relation, subject=work, found=found, note=note)
 
