@@ -95,6 +95,8 @@ class Visitor:
         page = self.client.get(f"/corpus/{corpus}/{view}", query_string=query, headers=_BROWSER)
         if page.status_code not in (200, 202):
             raise RuntimeError(f"{page.request.url} gave {page.status}")
+        if "citedyn stats" in page.text:
+            raise RuntimeError(f"Its pages are not complete. Run: citedyn stats {corpus}")
         return 1000 * (time.perf_counter() - started), 'class="pending"' not in page.text
 
     def visit(self, corpus: str, address: Address) -> tuple[float, float]:
