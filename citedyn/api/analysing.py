@@ -28,7 +28,7 @@ def analyse(
     replace: bool = False,
     horizon: int = 5,
     device: str = "auto",
-    on_findings: Callable[[dict[str, Any]], None] = lambda found: None,
+    on_findings: Callable[[dict[str, Any]], None] | None = None,
     **options: Any,
 ) -> dict[str, Any]:
     """Read files of any format, then measure, fit the CCM, forecast, store and write the report.
@@ -60,32 +60,30 @@ def analyse(
         from citedyn.platform.models.device import choose_device
 
         choose_device(device)
-    with storing(
-        lambda stored: stem if corpus or replace else free_name(stem, stored), replace
-    ) as job:
+    is_fixed, show = bool(corpus or replace), on_findings or (lambda found: None)
+    with storing(lambda stored: stem if is_fixed else free_name(stem, stored), replace) as job:
         notify("1/4 Reading")
-        job.begin(whole := read(*inputs, **options | {"name": stem}))
+        options["name"] = stem
+        job.begin(whole := read(*inputs, **options))
         notify("2/4 Measuring")
         from citedyn.api.findings import Findings  # while the server starts
 
         findings = Findings(whole, device)
         findings.measure()
-        job.check()
-        on_findings(findings.found)
+        show(findings.found)
+        job.offer()
         notify("3/4 Fitting the CCM, and forecasting")
         findings.fit()
-        files = _destinations(out or f"{job.name}-analysis", inputs)
-        files["report"].parent.mkdir(parents=True, exist_ok=True)
-        job.analysed()
-        if job.name != stem:
-            notify(
-                f"{stem} is taken, so this corpus is {job.name}. Give --replace to reuse a name."
-            )
+        job.offer()
         findings.forecast(horizon)
-        on_findings(findings.found)
+        show(findings.found)
+        job.offer()
+        if job.name != stem:
+            notify(f"{stem} is taken, so this is {job.name}. Give --replace to reuse a name.")
+            whole = changed(whole, name=job.name)
         notify(f"4/4 Writing the report, and storing the corpus as {job.name}")
-        named = whole if job.name == stem else changed(whole, name=job.name)
-        files = _write(named, files, findings.found["horizon"], device)
+        files = _destinations(out or f"{job.name}-analysis", inputs)
+        files = _write(whole, files, findings.found["horizon"], device)
         loaded = job.finish()
     for summary in filter(None, (findings.found["stats"], findings.found["ccm"])):
         summary["corpus"] = job.name
@@ -106,6 +104,7 @@ def _write(
     from citedyn.api.forecasting import forecast
     from citedyn.api.reporting import report
 
+    files["report"].parent.mkdir(parents=True, exist_ok=True)
     export(corpus, files["measures"], embeddings=False)
     if horizon:
         with warnings.catch_warnings(action="ignore", category=CitedynWarning):  # said already

@@ -33,7 +33,7 @@ def demo(out: PathLike = "citedyn-demo") -> dict[str, Any]:
         notify("3/5 Fitting the CCM and the LTCM")
         ccm = fit(corpus, "ccm")
         fit(corpus, "ltcm")
-        job.analysed()
+        job.offer()
         notify("4/5 Forecasting")
         rising = prospects(corpus, years=5, limit=5)
         notify(f"5/5 Writing the report, and storing the corpus as {job.name}")

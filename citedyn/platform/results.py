@@ -138,12 +138,15 @@ class Results:
                 first = next(pages)
                 self.keep_table(name, provenance, first.schema, filter(len, chain([first], pages)))
 
+    def copy_models(self, other: Results, results: Iterable[Result]) -> None:
+        for fit in results:
+            if fit.file and fit.state == COMPLETE and (archive := other.model(fit.file)):
+                self.keep_model(fit.file, archive)
+
     def copy_saved(self, other: Results) -> None:
         """Take another's saved tables, and the models of its fits."""
         self.copy_tables(other)
-        for fit in other.fits:
-            if fit.state == COMPLETE and (archive := other.model(str(fit.file))):
-                self.keep_model(str(fit.file), archive)
+        self.copy_models(other, other.fits)
 
     def _write(self, results: Sequence[Result], values: Mapping[str, pa.Array]) -> None:
         self.published |= {result.key: result for result in results}

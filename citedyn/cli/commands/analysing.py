@@ -51,7 +51,7 @@ def analyse(
         replace=replace,
         horizon=horizon,
         device=device,
-        on_findings=(lambda found: None) if as_json else _print_findings,
+        on_findings=None if as_json else _print_findings,
         query=query,
         filter=filter,
         system=system,

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from enum import Enum, auto
 from itertools import count
+from queue import SimpleQueue
 from threading import Thread
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +17,7 @@ from citedyn.platform.graph.managed.server import ManagedServer
 if TYPE_CHECKING:
     from citedyn.platform.corpus import Corpus
     from citedyn.platform.graph.stored import StoredCorpus
+    from citedyn.platform.results import Results
 
 # Given the stored corpora, a name for the new one.
 Namer = Callable[[list["StoredCorpus"]], str]
@@ -24,17 +27,22 @@ Namer = Callable[[list["StoredCorpus"]], str]
 _PATIENCE_SECONDS = 20
 
 
-class Storing:
-    """Call `begin`, `analysed` and `finish` in turn. Each raises what has gone wrong by then.
+class _Ending(Enum):
+    FINISHED = auto()
+    CALLED_OFF = auto()
 
-    Until `analysed`, the corpus stays hidden, and one that it replaces stays as it is. What an
+
+class Storing:
+    """Call `begin`, then `offer` after each step, then `finish`. Each raises what has gone wrong.
+
+    Until the first offer, the corpus stays hidden, and one that it replaces stays as it is. What an
     interrupted run left of the same corpus gives way, unless it has been written to since.
     """
 
     def __init__(self, namer: Namer, replace: bool) -> None:
         self._namer, self._replace = namer, replace
         self._corpus: Future[Corpus] = Future()
-        self._analysed: Future[None] = Future()
+        self._offers: SimpleQueue[Results | _Ending] = SimpleQueue()
         self._name: Future[str] = Future()
         self._outcome: Future[dict[str, Any]] = Future()
         self.thread = Thread(target=self._run, daemon=True)  # so that Ctrl-C need not wait
@@ -46,31 +54,37 @@ class Storing:
 
     def begin(self, corpus: Corpus) -> None:
         self._corpus.set_result(corpus)
-        self.check()
+        self._check()
 
-    def analysed(self) -> None:
-        """The corpus has the measures and fits that it is to be stored with."""
-        self._analysed.set_result(None)
-        self.check()
+    def offer(self) -> None:
+        """The results that the corpus has by now may be stored."""
+        self._offers.put(self._corpus.result().results.copy())
+        self._check()
 
     def finish(self) -> dict[str, Any]:
-        """Add the tables that were saved since, such as a forecast. Returns what `save` does."""
-        from citedyn.platform.graph.catalog import find_corpus
-        from citedyn.platform.graph.stored_results import StoredResults
-
-        outcome = self._outcome.result()
-        stored = find_corpus(self.name)
-        StoredResults(stored).copy_tables(self._corpus.result().results)
-        stored.end_analysis()
-        return outcome
-
-    def check(self) -> None:
-        if self._outcome.done():
-            self._outcome.result()
+        """Returns what `save` does."""
+        self.offer()
+        self._offers.put(_Ending.FINISHED)
+        return self._outcome.result()
 
     def call_off(self) -> None:
         self._corpus.cancel()
-        self._analysed.cancel()
+        self._offers.put(_Ending.CALLED_OFF)
+
+    def _check(self) -> None:
+        if self._outcome.done():
+            self._outcome.result()
+
+    def _latest_offers(self) -> Iterator[Results]:
+        """One that a later one has overtaken is passed over, which saves a pass over the nodes."""
+        while True:
+            offers = [self._offers.get()]
+            offers += [self._offers.get() for _ in range(self._offers.qsize())]
+            if _Ending.CALLED_OFF in offers:
+                raise CancelledError
+            yield from [offer for offer in offers if not isinstance(offer, _Ending)][-1:]
+            if _Ending.FINISHED in offers:
+                return
 
     def _run(self) -> None:
         try:
@@ -84,7 +98,7 @@ class Storing:
         if not settings.own_server_uri():
             ManagedServer(settings.home()).start()
         corpus = self._corpus.result()  # by when the caller has imported most of what follows
-        from citedyn.platform.graph.catalog import list_corpora
+        from citedyn.platform.graph.catalog import find_corpus, list_corpora
         from citedyn.platform.graph.store import connect
         from citedyn.platform.graph.stored import all_corpora
         from citedyn.platform.graph.transfer import reserving
@@ -95,7 +109,9 @@ class Storing:
         name = self._namer([c for c in all_corpora(store) if c.name not in left])
         with reserving([name], corpus.system, corpus.origin, self._replace or name in left) as save:
             self._name.set_result(name)
-            return save(name, corpus, self._analysed.result, unfinished_analysis=fingerprint)
+            outcome = save(name, corpus, self._latest_offers(), unfinished_analysis=fingerprint)
+        find_corpus(name).end_analysis()
+        return outcome
 
 
 def free_name(stem: str, taken: Iterable[StoredCorpus]) -> str:

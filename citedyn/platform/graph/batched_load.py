@@ -27,7 +27,7 @@ _EDGE_BATCH = 25_000
 
 
 def load_in_batches(
-    corpus: StoredCorpus, staged: Staged, before_swap: Callable[[], None] | None
+    corpus: StoredCorpus, staged: Staged, before_swap: Callable[[], object] | None
 ) -> np.ndarray:
     """Returns the publications' node ids. A failure leaves nothing behind."""
     try:

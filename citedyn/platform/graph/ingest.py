@@ -59,7 +59,7 @@ class Reservation:
         stated: Stated,
         read_in: int | None,
         thesaurus: Mapping[str, str],
-        before_swap: Callable[[], None] | None = None,
+        before_swap: Callable[[], object] | None = None,
         **noted: str,
     ) -> Iterator[Loaded]:
         """`before_swap` may delay the moment when the corpus appears, or raise to prevent it.

@@ -278,3 +278,4 @@ def held(name: str, store: Store | None = None) -> Iterator[CypherQueries]:
     with hold_corpus(name, store) as stored:
         pulled = refresh(stored)
         yield CypherQueries(stored.reread(), pulled)
+        pulled.results.index_embeddings()

@@ -66,6 +66,14 @@ class StoredResults(Results):
             self.stored.write("store/record", facts=facts, fits=list(map(self._node, self.fits)))
             self.recorded |= facts
 
+    def index_embeddings(self) -> None:
+        """Unless there is an index, the server builds one in the background. It is served whole.
+
+        This is a writer's last step, so that the two do not share the cores.
+        """
+        if fit := self.current("ccm"):
+            self.stored.run("store/vector_index", dimensions=fit.provenance.settings["dimensions"])
+
     def model(self, file: str) -> Archive | None:
         from citedyn.archives import read_archive
 

@@ -3,13 +3,15 @@
 import dataclasses
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import tee
 from typing import Any
 
 import pyarrow as pa
 from pyarrow import parquet
 
+from citedyn.memory import release_freed
 from citedyn.platform.analysis.fitting import knowledge_space
 from citedyn.platform.analysis.schema import EMBEDDING, NODE_METHODS
 from citedyn.platform.building import read_staged, stage_corpus
@@ -32,7 +34,7 @@ MOST_READ_AT_ONCE = 250_000
 
 def detached(corpus: Corpus, most_read: float = MOST_READ_AT_ONCE) -> Corpus:
     """A pulled corpus whose further results stay in memory."""
-    results = Results(_current(corpus))
+    results = Results(_current(corpus.results))
     results.copy_saved(corpus.results)
     if len(corpus) > most_read:
         return dataclasses.replace(corpus, results=results)
@@ -58,21 +60,22 @@ def reserving(
 ) -> Iterator[Callable[..., dict[str, Any]]]:
     """Hold names for corpora that are yet to be made; yields the function that stores one.
 
-    A corpus appears whole, and then its results do: those that it has when `analysed` returns.
+    A corpus appears whole, and then its results do. If they are still being made, `offers` has
+    them as they grow, and the corpus appears with the first.
     """
 
     def save(
-        name: str, corpus: Corpus, analysed: Callable[[], None] = lambda: None, **noted: str
+        name: str, corpus: Corpus, offers: Iterator[Results] | None = None, **noted: str
     ) -> dict[str, Any]:
         started = time.perf_counter()
         if not isinstance(corpus.metadata, TableMetadata):  # it may read from the one it replaces
             corpus = detached(corpus, math.inf)
+        awaited, offers = tee(offers or [corpus.results])
         with scratch_folder() as folder:
-            facts = corpus.stated, corpus.read_in, corpus.thesaurus
             staged = stage_corpus(corpus, folder)
-            with reserved[name].loading(staged, *facts, analysed, **noted) as loaded:
-                analysed()  # an import has no swap to wait with
-                written = _publish(corpus, loaded)
+            facts = corpus.stated, corpus.read_in, corpus.thesaurus
+            with reserved[name].loading(staged, *facts, awaited.__next__, **noted) as loaded:
+                written = _publish(corpus, loaded, offers)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
 
     with ExitStack() as stack:
@@ -90,7 +93,8 @@ def store_staged(
     """Returns the load report. A large corpus gets its groups' nodes from `stats`."""
     with reserved.loading(staged, stated, read_in, {}) as loaded:
         if names_groups(staged):
-            _publish(read_staged(staged, stated, read_in, **reserved.naming), loaded)
+            corpus = read_staged(staged, stated, read_in, **reserved.naming)
+            _publish(corpus, loaded, [corpus.results])
     return loaded.report
 
 
@@ -103,20 +107,26 @@ def names_groups(staged: Staged) -> bool:
         return any(len(as_texts(column.combine_chunks()).flatten()) for column in columns)
 
 
-def _publish(corpus: Corpus, loaded: Loaded) -> list[str]:
-    """Give the new nodes the corpus's results and groups. Returns the properties."""
-    results, values = StoredResults(loaded.stored, loaded.nodes), _published_values(corpus)
+def _publish(corpus: Corpus, loaded: Loaded, offers: Iterable[Results]) -> list[str]:
+    """Give the new nodes the corpus's groups, and what is new in each offer of its results."""
+    results = StoredResults(loaded.stored, loaded.nodes)
     results.record(fingerprint=corpus.fingerprint)
-    results.copy_saved(corpus.results)
-    results.publish(_current(corpus), values)
-    publish_group_nodes(corpus, results)
-    return list(values)
+    for number, offer in enumerate(offers):
+        new = [result for result in _current(offer) if result.key not in results.published]
+        results.copy_tables(offer)
+        results.copy_models(offer, new)
+        results.publish(new, {name: offer.values[name] for r in new for name in r.properties})
+        if number == 0:
+            publish_group_nodes(corpus, results)
+        release_freed()
+    results.index_embeddings()
+    return results.finished
 
 
-def _current(corpus: Corpus) -> list[Result]:
+def _current(results: Results) -> list[Result]:
     """Nodes are no part of a corpus in memory."""
-    results = corpus.results.published.values()
-    return [r for r in results if r.state == COMPLETE and r.method not in NODE_METHODS.values()]
+    complete = (result for result in results.published.values() if result.state == COMPLETE)
+    return [result for result in complete if result.method not in NODE_METHODS.values()]
 
 
 def _published_values(corpus: Corpus) -> dict[str, pa.Array]:

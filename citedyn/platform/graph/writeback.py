@@ -18,8 +18,8 @@ def write_properties(
 ) -> None:
     """Set properties in one pass over the nodes. The caller holds the corpus.
 
-    Each column is as long as `nodes`, and a null removes the property. The server goes on to index
-    an embedding in the background, and serves that index only once it is whole.
+    Each column is as long as `nodes`, and a null removes the property. New embeddings are left
+    without their index.
     """
     vectors = values.get(EMBEDDING)
     table = pa.table({name: column for name, column in values.items() if name != EMBEDDING})
@@ -48,7 +48,6 @@ def write_properties(
     # Building the index afterwards is much faster than updating it.
     stored.run("store/drop_index", index=stored.record["vector_index"])
     list(in_pages(send_with_vectors, len(nodes), "Writing to the graph", _VECTOR_BATCH))
-    stored.run("store/vector_index", dimensions=dimensions)
 
 
 def as_parameter(column: pa.Array | pa.Table | pa.RecordBatch) -> np.ndarray:
