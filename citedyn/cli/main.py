@@ -23,35 +23,27 @@ _INTERRUPTED = 130  # the status that typer gives Ctrl-C
 
 # The modules of `commands`, in the order of the help.
 _FAMILIES = (
-    *(
-        "analysing",
-        "demonstration",
-        "loading",
-        "corpora",
-        "exporting",
-    ),
-    *(
-        "database",
-        "statistics",
-        "topics",
-        "fitting",
-        "patterns",
-    ),
-    *(
-        "simulation",
-        "reporting",
-        "forecasting",
-        "backtesting",
-        "suggesting",
-    ),
-    *(
-        "impact",
-        "queries",
-        "groups",
-        "browsing",
-        "tracing",
-    ),
-    *("lineage",),
+    "analysing",
+    "demonstration",
+    "loading",
+    "corpora",
+    "exporting",
+    "database",
+    "statistics",
+    "topics",
+    "fitting",
+    "patterns",
+    "simulation",
+    "reporting",
+    "forecasting",
+    "backtesting",
+    "suggesting",
+    "impact",
+    "queries",
+    "groups",
+    "browsing",
+    "tracing",
+    "lineage",
 )
 # The commands that only print a few rows, with their modules. They start without the rest.
 _LOOKUPS = {"corpora": "corpora", "sources": "lineage", "db status": "database"}

@@ -80,9 +80,9 @@ class Storing:
         while True:
             offers = [self._offers.get()]
             offers += [self._offers.get() for _ in range(self._offers.qsize())]
+            yield from [offer for offer in offers if not isinstance(offer, _Ending)][-1:]
             if _Ending.CALLED_OFF in offers:
                 raise CancelledError
-            yield from [offer for offer in offers if not isinstance(offer, _Ending)][-1:]
             if _Ending.FINISHED in offers:
                 return
 
