@@ -8,6 +8,7 @@ import pytest
 import citedyn
 from benchmarks.corpora import DATA
 from citedyn import CitedynError
+from citedyn.platform.graph.managed.server import ManagedServer
 from tests.data import needs_data
 
 pytestmark = pytest.mark.server
@@ -78,9 +79,9 @@ def test_a_late_failure_can_be_run_again_but_later_work_is_kept(tiny, name, monk
         raise MemoryError
 
     monkeypatch.setattr("citedyn.api.analysing._write", fail)
-    for _ in range(2):
+    for is_first in (True, False):
         with pytest.raises(MemoryError):
-            citedyn.analyse(*tiny, corpus=name)
+            citedyn.analyse(*tiny, corpus=name, replace=is_first)
     citedyn.stats(name)
     with pytest.raises(CitedynError, match="exists already"):
         citedyn.analyse(*tiny, corpus=name)
@@ -102,3 +103,20 @@ def test_findings_come_in_steps_and_a_failed_analysis_replaces_nothing(tiny, loa
     citedyn.analyse(*tiny, corpus=name, replace=True, on_findings=lambda f: steps.append(set(f)))
     assert "most_cited" in steps[0] and steps[1] - steps[0] >= {"prospects"}
     assert list(citedyn.top(name, "pagerank")["id"]) == ["a", "b", "c"]
+
+
+def test_a_server_whose_start_is_interrupted_is_told_to_stop(tmp_path, monkeypatch):
+    server = ManagedServer(tmp_path)
+    started = []
+
+    def interrupt(process):
+        started.append(process)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(server, "_await_start", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        server.start()
+    is_told = not server.installation.run_file.exists()
+    server.stop(patience=0)
+    started[0].wait()
+    assert is_told

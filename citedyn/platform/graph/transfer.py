@@ -73,8 +73,9 @@ def reserving(
         awaited, offers = tee(offers or [corpus.results])
         with scratch_folder() as folder:
             staged = stage_corpus(corpus, folder)
-            facts = corpus.stated, corpus.read_in, corpus.thesaurus
-            with reserved[name].loading(staged, *facts, awaited.__next__, **noted) as loaded:
+            with reserved[name].loading(
+                staged, corpus.stated, corpus.read_in, corpus.thesaurus, awaited.__next__, **noted
+            ) as loaded:
                 written = _publish(corpus, loaded, offers)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
 

@@ -1,5 +1,6 @@
 """The life of the managed server: start on first need, share, stop, and swap its data."""
 
+import atexit
 import json
 import secrets
 import shutil
@@ -104,9 +105,9 @@ class ManagedServer:
             self.stop()  # a killed command may have left a half-started server or an import
             self._settle_swap()
             self._ensure_password()
-            with progress("Starting Neo4j"):
+            with progress("Starting Neo4j"), self._stopping_if_abandoned():
                 running = self._launch(optimising or self._is_large())
-            self._save_state(running)
+                self._save_state(running)
             return running
 
     def stop(self, patience: float = _STOP_SECONDS) -> None:
@@ -143,6 +144,22 @@ class ManagedServer:
                 (spare / "data").rename(self.data)
             finally:
                 self._settle_swap()
+
+    @contextmanager
+    def _stopping_if_abandoned(self) -> Iterator[None]:
+        """A server whose start is never recorded would run on unseen."""
+
+        def dismiss() -> None:
+            self.installation.run_file.unlink(missing_ok=True)
+
+        atexit.register(dismiss)  # Ctrl-C raises nothing in a background thread
+        try:
+            yield
+        except BaseException:
+            dismiss()
+            raise
+        finally:
+            atexit.unregister(dismiss)
 
     def _settle_swap(self) -> None:
         old = self.folder / "data.old"
