@@ -2,4 +2,4 @@
 MATCH (p:CorpusLabel)
 CALL (p) {
   SET p.corpus = $corpus, p:Publication:$($kind)
-} IN TRANSACTIONS OF 100000 ROWS
+} IN CONCURRENT TRANSACTIONS OF 20000 ROWS

@@ -2,4 +2,4 @@
 MATCH (w:OutsideLabel)
 CALL (w) {
   SET w.corpus = $corpus, w:OutsideWork
-} IN TRANSACTIONS OF 100000 ROWS
+} IN CONCURRENT TRANSACTIONS OF 20000 ROWS

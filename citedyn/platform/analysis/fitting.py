@@ -9,7 +9,7 @@ import numpy as np
 
 from citedyn.arguments import Names
 from citedyn.errors import DamagedFileError
-from citedyn.memory import release_freed
+from citedyn.memory import paged, release_freed
 from citedyn.platform.analysis.fit_notes import describe_fit, fit_details
 from citedyn.platform.analysis.schema import DERIVED, EMBEDDING, VERSIONS, missing_step
 from citedyn.platform.corpus import Corpus
@@ -173,8 +173,9 @@ def _train(model: Model, selection: Selection) -> Model:
         model.checkpoints = model.checkpoints or results.checkpoints
     release_freed()
     fit_together(model, selection.network)
-    release_freed()
+    model.arrays = {name: paged(array) for name, array in model.arrays.items()}
     results.keep_model(_model_file(selection, model), as_archive(model))
+    release_freed()
     return model
 
 

@@ -14,7 +14,7 @@ from pyarrow import parquet
 from citedyn.cypher import cypher
 from citedyn.errors import CitedynError
 from citedyn.platform.graph.bulk_import import keep_unresolved
-from citedyn.platform.graph.catalog import settle
+from citedyn.platform.graph.catalog import begin_indexes, settle
 from citedyn.platform.graph.outside_works import create_outside
 from citedyn.platform.graph.store import in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
@@ -77,6 +77,7 @@ def _create_hidden(corpus: StoredCorpus, staged: Staged) -> np.ndarray:
 
     links = partial(create_links, corpus, nodes=nodes)
     _each_batch(publications, staged.publications, NODE_BATCH, "Storing publications")
+    begin_indexes(corpus)  # which are built while the citations wait for each other's locks
     _each_batch(links, staged.citations, _EDGE_BATCH, "Storing citations")
     if staged.sources:
         _each_batch(links, staged.sources, _EDGE_BATCH, "Storing sources")

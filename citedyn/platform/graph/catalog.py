@@ -91,6 +91,12 @@ def settle(store: Store, name: str, announce: bool = False) -> None:
         _erase(corpus)
 
 
+def begin_indexes(corpus: StoredCorpus) -> None:
+    """Those of its own label, unless they exist."""
+    for query in ("store/id_index", "store/search_index"):
+        corpus.run(query)
+
+
 def index_outside_works(corpus: StoredCorpus) -> None:
     corpus.run("store/shared_outside_index")
     corpus.outside.run("store/id_index")
@@ -117,8 +123,8 @@ def _publish(corpus: StoredCorpus) -> None:
             corpus.run("store/reveal_outside")
         for row in corpus.rows("store/failed_indexes"):
             corpus.run("store/drop_index", index=row["name"])
-        for query in ("store/shared_index", "store/id_index", "store/search_index"):
-            corpus.run(query)
+        corpus.run("store/shared_index")
+        begin_indexes(corpus)
         if corpus.record.get("outside_works"):
             index_outside_works(corpus)
         corpus.await_index(f"citedyn_{corpus.label}_id")

@@ -116,10 +116,10 @@ def _publish(corpus: Corpus, loaded: Loaded, offers: Iterable[Results]) -> list[
         new = [result for result in _current(offer) if result.key not in results.published]
         results.copy_tables(offer)
         results.copy_models(offer, new)
+        release_freed()
         results.publish(new, {name: offer.values[name] for r in new for name in r.properties})
         if number == 0:
             publish_group_nodes(corpus, results)
-        release_freed()
     results.index_embeddings()
     return results.finished
 

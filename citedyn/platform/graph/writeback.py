@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 
+from citedyn.memory import release_pages
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.graph.pull import in_pages
 from citedyn.platform.graph.stored import StoredCorpus
@@ -44,6 +45,7 @@ def write_properties(
             vectors=vectors[rows].flatten().to_numpy().reshape(-1, dimensions),
             places=np.cumsum(present) * present - 1,
         )
+        release_pages()
 
     # Building the index afterwards is much faster than updating it.
     stored.run("store/drop_index", index=stored.record["vector_index"])

@@ -12,7 +12,9 @@ import jinja2
 import pandas as pd
 
 from citedyn.files import atomic, write_table
+from citedyn.memory import release_freed
 from citedyn.platform.views.report import (
+    bounds,
     findings,
     fitness,
     growth,
@@ -68,6 +70,8 @@ def fill_column(name: str, study: Study, sections: Sequence[Section]) -> Column:
                 study.simulations  # noqa: B018
         for panel in sorted(panels, key=lambda panel: panel.simulated):
             column.cells[panel.key] = _fill(panel, study)
+            if len(study.selection.corpus) > bounds.MOST_PUBLICATIONS:
+                release_freed()
             advance(1)
     if study.fits:
         column.facts["Models"] = "; ".join(fit.origin for fit in study.fits.values())
