@@ -9,6 +9,7 @@ import citedyn
 from benchmarks.corpora import DATA
 from citedyn import CitedynError
 from citedyn.platform.graph.managed.server import ManagedServer
+from citedyn.platform.graph.store import connect
 from tests.data import needs_data
 
 pytestmark = pytest.mark.server
@@ -82,6 +83,11 @@ def test_a_late_failure_can_be_run_again_but_later_work_is_kept(tiny, name, monk
     for is_first in (True, False):
         with pytest.raises(MemoryError):
             citedyn.analyse(*tiny, corpus=name, replace=is_first)
+    retitle = "MATCH (p:Publication {corpus: $name, id: 'a'}) SET p.title = $title"
+    connect().write(retitle, name=name, title="As another client would")
+    with pytest.raises(CitedynError, match="exists already"):
+        citedyn.analyse(*tiny, corpus=name)
+    connect().write(retitle, name=name, title="First")
     citedyn.stats(name)
     with pytest.raises(CitedynError, match="exists already"):
         citedyn.analyse(*tiny, corpus=name)

@@ -101,10 +101,11 @@ class Storing:
         from citedyn.platform.graph.catalog import find_corpus, list_corpora
         from citedyn.platform.graph.store import connect
         from citedyn.platform.graph.stored import all_corpora
-        from citedyn.platform.graph.transfer import reserving
+        from citedyn.platform.graph.transfer import is_unedited, reserving
 
         store, fingerprint = connect(), corpus.fingerprint
-        left = {c.name for c in list_corpora(store) if c.unfinished_analysis == fingerprint}
+        unfinished = (c for c in list_corpora(store) if c.unfinished_analysis == fingerprint)
+        left = {stored.name for stored in unfinished if is_unedited(stored, corpus)}
         # Those that another command is still loading have taken their names too.
         name = self._namer([c for c in all_corpora(store) if c.name not in left])
         with reserving([name], corpus.system, corpus.origin, self._replace or name in left) as save:

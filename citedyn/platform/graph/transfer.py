@@ -17,9 +17,11 @@ from citedyn.platform.analysis.schema import EMBEDDING, NODE_METHODS
 from citedyn.platform.building import read_staged, stage_corpus
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated
+from citedyn.platform.graph.freshness import pull
 from citedyn.platform.graph.group_nodes import publish_group_nodes
 from citedyn.platform.graph.ingest import Loaded, Reservation, new_corpus
 from citedyn.platform.graph.store import Store
+from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.groups.kinds import KINDS, NODES
 from citedyn.platform.metadata import TableMetadata
@@ -97,6 +99,16 @@ def store_staged(
             corpus = read_staged(staged, stated, read_in, **reserved.naming)
             _publish(corpus, loaded, [corpus.results])
     return loaded.report
+
+
+def is_unedited(stored: StoredCorpus, corpus: Corpus) -> bool:
+    """Whether a stored corpus has exactly these citations and columns, whoever could edit it."""
+    pulled, names = pull(stored).corpus, corpus.metadata.schema.names
+    return (
+        set(pulled.metadata.schema.names) == set(names)
+        and pulled.column_fingerprint(*names) == corpus.column_fingerprint(*names)
+        and not stored.rows("store/own_relationships")[0]["links"]
+    )
 
 
 def names_groups(staged: Staged) -> bool:
