@@ -7,10 +7,8 @@ import mmap
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tempfile import TemporaryFile
 from weakref import WeakSet
 
-from citedyn import settings
 from citedyn.deferred import np
 
 LEAST_PAGED_BYTES = 2**28
@@ -21,6 +19,10 @@ def paged(array: np.ndarray) -> np.ndarray:
     """A large array, moved to a file without a name. It takes memory only while it is read."""
     if array.nbytes < LEAST_PAGED_BYTES or not hasattr(mmap, "MADV_DONTNEED"):
         return array
+    from tempfile import TemporaryFile
+
+    from citedyn import settings
+
     try:
         with TemporaryFile(dir=settings.home()) as file:
             file.write(np.ascontiguousarray(array).data)

@@ -107,6 +107,7 @@ def run() -> None:
     # By default torch's idle threads spin, which beside a busy Neo4j slows a fit severalfold.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # so that Python does not go through every object as it ends
     try:
         clear_abandoned()
         _for_arguments(sys.argv[1:])(prog_name="citedyn")
@@ -137,7 +138,6 @@ def _for_arguments(arguments: list[str]) -> typer.Typer:
     if not {"--help", "--write", "--where"} & {word.partition("=")[0] for word in arguments}:
         only_print_answers()
         import_without("neo4j", "pandas", "pyarrow")
-    atexit.register(gc.freeze)  # so that Python does not go through every object as it ends
     return command_line(family)
 
 

@@ -51,6 +51,7 @@ def memory():
 def stored(memory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(leaders, "FEWEST_PUBLICATIONS", 0)
+        patch.setattr(leaders, "FEWEST_BY_YEAR", 0)
         patch.setattr(leaders, "KEPT", 6)
         citedyn.save(memory, NAME, replace=True)
         yield NAME
@@ -178,3 +179,12 @@ def test_a_bad_limit_is_refused(memory, name):
 def test_a_limit_of_none_lists_all(stored, memory):
     assert len(citedyn.top(memory, limit=None)) == len(memory)
     assert len(citedyn.search(stored, "work", limit=None)) > 600
+
+
+def test_a_smaller_corpus_notes_only_its_overall_leaders(memory, stored, name, monkeypatch):
+    monkeypatch.setattr(leaders, "FEWEST_BY_YEAR", len(memory) + 1)
+    citedyn.save(memory, name, replace=True)
+    first_year = int(memory.years[0])
+    for period in ({}, {"since": first_year + 5}, {"until": first_year + 1}):
+        found, expected = (citedyn.top(c, limit=5, **period)["id"] for c in (name, memory))
+        assert list(found) == list(expected)

@@ -29,7 +29,9 @@ BEAUTIES = "beauties"
 RANKINGS = {
     name: (name, reliability_flag(name)) if DERIVED[name].evidence else (name,) for name in RANKED
 } | {BEAUTIES: ("beauty", "awakening_year")}
-FEWEST_PUBLICATIONS = 50_000  # fewer are all read in under 50 ms
+FEWEST_PUBLICATIONS = 5_000  # fewer are all read in 20 ms
+# Below this, each year's leaders would be most of the corpus, so only the overall ones are noted.
+FEWEST_BY_YEAR = 50_000
 KEPT = 250  # of each year: more than a page of the explorer shows
 _FOLDER = "leaders"
 
@@ -41,7 +43,8 @@ def note_leaders(
     rankings = {name: needs for name, needs in RANKINGS.items() if {*needs} <= values.keys()}
     if len(nodes) < FEWEST_PUBLICATIONS or not rankings:
         return
-    years = list(_years(stored, nodes))
+    is_by_year = len(nodes) >= FEWEST_BY_YEAR
+    years = list(_years(stored, nodes)) if is_by_year else [(0, len(nodes))]
     for ranking, (by, *needs) in rankings.items():
         scores = values[by].to_numpy(zero_copy_only=False).astype(float)
         for column in map(values.__getitem__, needs):
@@ -49,7 +52,7 @@ def note_leaders(
         best = np.concatenate([start + _highest(scores[start:stop]) for start, stop in years])
         best = best[np.argsort(-scores[best], kind="stable")]
         ids, dated = _read(stored, nodes[best], "id", "year")
-        note = {"of": _origin(results, ranking), "ids": ids, "years": dated}
+        note = {"of": _origin(results, ranking), "ids": ids, "years": dated, "by_year": is_by_year}
         with suppress(OSError):  # without room for it, the ranking reads every node
             _path(stored, ranking).parent.mkdir(parents=True, exist_ok=True)
             with atomic(_path(stored, ranking)) as scratch:
@@ -69,7 +72,7 @@ def noted_leaders(
         return None
     try:
         note = json.loads(_path(stored, ranking).read_bytes())
-        if note["of"] != _origin(results, ranking):
+        if note["of"] != _origin(results, ranking) or not (note["by_year"] or years == Period()):
             return None
         rows = zip(note["ids"], note["years"], note["values"], strict=True)
         dated = ((id_, value) for id_, year, value in rows if years.has(year))

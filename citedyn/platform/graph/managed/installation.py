@@ -34,6 +34,13 @@ SETTINGS = {
 LAUNCHER = Path(__file__).with_name("launcher") / "RunWhileFileExists.class"
 # Java's optimising compiler takes 20 CPU seconds to warm up, and a small store never repays that.
 WITHOUT_OPTIMISER = "-XX:TieredStopAtLevel=1"
+_FOR_SMALL_STORES = (
+    WITHOUT_OPTIMISER,
+    "-XX:+UseSerialGC",
+    "-Xmn256m",
+    "-XX:InitialRAMPercentage=4",
+)
+_FOR_LARGE_STORES = ("-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=120000")  # an idle heap shrinks
 # The jars have been checked against their pins, and verifying their classes slows every start.
 _WITHOUT_VERIFIER = (
     "-XX:+IgnoreUnrecognizedVMOptions",
@@ -88,9 +95,8 @@ class Installation:
         return [
             *self._java_command("lib", "plugins"),
             f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=30",
-            "-XX:+UseG1GC",
-            "-XX:G1PeriodicGCInterval=120000",  # an idle server gives its heap back
-            *([] if optimising else [WITHOUT_OPTIMISER]),
+            "-XX:MetaspaceSize=256m",  # or loading Neo4j's classes sets off full collections
+            *(_FOR_LARGE_STORES if optimising else _FOR_SMALL_STORES),
             LAUNCHER.stem,
             str(self.run_file),
             "org.neo4j.server.CommunityEntryPoint",
