@@ -18,6 +18,7 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
+import pyarrow as pa
 
 from benchmarks.generated import generate
 from benchmarks.releases import describe, write_cap, write_patentsview
@@ -74,7 +75,7 @@ def bare_import(store: Store, layout: str, files: Path) -> dict[str, float]:
     with stage(layout, [files]) as staged, store.server.rebuilding() as spare:
         record = {"name": "bare", "system": loader(layout).SYSTEM, "origin": layout}
         record |= _describe(staged, NOTHING_STATED, None)
-        arguments = write_import_files(spare, staged, record)
+        arguments = write_import_files(spare, staged, record, pa.table({}))
         started = time.perf_counter()
         store.server.installation.admin(spare, *arguments)
         imported = time.perf_counter() - started

@@ -27,14 +27,13 @@ _EDGE_BATCH = 25_000
 
 
 def load_in_batches(
-    corpus: StoredCorpus, staged: Staged, before_swap: Callable[[], object] | None
+    corpus: StoredCorpus, staged: Staged, before_swap: Callable[[], object]
 ) -> np.ndarray:
     """Returns the publications' node ids. A failure leaves nothing behind."""
     try:
         nodes = _create_hidden(corpus, staged)
         _check_constraints(corpus)
-        if before_swap:
-            before_swap()
+        before_swap()
         if not corpus.write("store/swap"):
             raise CitedynError(
                 f"The server restarted while {corpus.name} was loading. Run the same command again."

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,11 @@ from citedyn.cypher import cypher, outside_label
 from citedyn.errors import CitedynError
 from citedyn.platform.graph.managed.server import DATABASE, ManagedServer
 from citedyn.platform.graph.store import Store
+from citedyn.platform.graph.stored_results import encode_results
 from citedyn.platform.graph.value_types import import_type
+from citedyn.platform.results import Results
 from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
+from citedyn.platform.stats.measures import MEASURES
 from citedyn.progress import progress
 
 # Below this, stopping and starting the server costs more than the import saves.
@@ -30,15 +33,26 @@ class _StoreChangedError(Exception):
     """Someone committed between the check for emptiness and the stop."""
 
 
-def try_bulk_import(store: Store, staged: Staged, record: dict[str, Any]) -> bool:
-    """Import if the corpus is large and the managed store holds nothing and is not in use."""
-    server = store.server
+def try_bulk_import(
+    store: Store, staged: Staged, record: dict[str, Any], await_results: Callable[[], Results]
+) -> bool:
+    """Import if the corpus is large and the managed store holds nothing and is not in use.
+
+    Its measures go in with it, for a tenth of what it costs to set them afterwards.
+    """
+    server, names = store.server, parquet.read_schema(staged.publications).names
     if server is None or record["citations"] + record["outside_references"] < BULK_CITATIONS:
         return False
-    if not _fits_a_header(parquet.read_schema(staged.publications).names):
+    if not _fits_a_header(names) or not _is_unused(store, record["name"]):
         return False
     if _has_empty_lists(staged):  # the import would drop them
         return False
+    results = await_results()
+    measured = [result for method in MEASURES if (result := results.current(method))]
+    measures = {name: results.values[name] for result in measured for name in result.properties}
+    if not _fits_a_header([*names, *measures]):
+        measured, measures = [], {}
+    record = record | {"results": encode_results(measured)}
     with server.exclusive():
         written = _logged_bytes(server)
         if not _is_unused(store, record["name"]):
@@ -47,7 +61,8 @@ def try_bulk_import(store: Store, staged: Staged, record: dict[str, Any]) -> boo
             with server.rebuilding() as spare, progress("Importing"):
                 if _logged_bytes(server) != written:
                     raise _StoreChangedError
-                server.installation.admin(spare, *write_import_files(spare, staged, record))
+                arguments = write_import_files(spare, staged, record, pa.table(measures))
+                server.installation.admin(spare, *arguments)
                 keep_unresolved(staged, spare / "data" / "models", record)
         except _StoreChangedError:
             raise CitedynError(
@@ -112,8 +127,13 @@ def _logged_bytes(server: ManagedServer) -> int:
     return sum(log.stat().st_size for log in logs)
 
 
-def write_import_files(home: Path, staged: Staged, record: dict[str, Any]) -> list[str]:
-    """Write the CSV files into `home`, and return the arguments that import them."""
+def write_import_files(
+    home: Path, staged: Staged, record: dict[str, Any], measures: pa.Table
+) -> list[str]:
+    """Write the CSV files into `home`, and return the arguments that import them.
+
+    `measures` has further columns of the publications, or no columns.
+    """
     with duckdb.connect(config={"memory_limit": "600MB", "temp_directory": str(home)}) as engine:
 
         def write(name: str, select: str, /, **parameters: Any) -> None:
@@ -125,14 +145,17 @@ def write_import_files(home: Path, staged: Staged, record: dict[str, Any]) -> li
                 raise CitedynError(f"{error}. Free some disk space and try again.") from error
 
         engine.execute("SET TimeZone = 'UTC'")
-        own = starmap(_selected, enumerate(_own_columns(staged), len(PUBLICATIONS) + 1))
+        further = [*_own_columns(staged), *measures.schema]
+        own = starmap(_selected, enumerate(further, len(PUBLICATIONS) + 1))
+        if measures.num_columns:
+            engine.register("measures", measures)
         write(
             "publications.csv",
             f"""SELECT ordinal AS ":ID", $corpus AS corpus, id, year AS "year:int",
                       ordinal AS "ordinal:long", date, title, venue, field,
                       nullif(array_to_string(authors, $separator), '') AS "authors:string[]"
                       {"".join(f", {column}" for column in own)}
-               FROM read_parquet($file)""",
+               FROM read_parquet($file) {"POSITIONAL JOIN measures" * (len(measures) > 0)}""",
             corpus=record["name"],
             separator=_LIST_SEPARATOR,
             file=str(staged.publications),

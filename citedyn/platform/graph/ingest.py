@@ -29,6 +29,7 @@ from citedyn.platform.graph.store import Store, connect
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
 from citedyn.platform.graph.value_types import cypher_type
+from citedyn.platform.results import Results
 from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
 
 _NAME = re.compile(r"\w[\w .-]{0,99}")
@@ -59,10 +60,10 @@ class Reservation:
         stated: Stated,
         read_in: int | None,
         thesaurus: Mapping[str, str],
-        before_swap: Callable[[], object] | None = None,
+        await_results: Callable[[], Results] = Results,
         **noted: str,
     ) -> Iterator[Loaded]:
-        """`before_swap` may delay the moment when the corpus appears, or raise to prevent it.
+        """`await_results` may delay the moment when the corpus appears, or raise to prevent it.
 
         `noted` are further properties of its `Corpus` node.
         """
@@ -71,14 +72,14 @@ class Reservation:
         _check_disk(store, record)
         with ExitStack() as holding:
             # Stopping the server ends the connection and the lock, so both are taken anew.
-            if imported := try_bulk_import(store, staged, record):
+            if imported := try_bulk_import(store, staged, record, await_results):
                 store, nodes = connect(), np.arange(record["publications"])
                 holding.enter_context(lock(store, name))
             else:
                 if _restarted_for(store, record):
                     again = new_corpus(**self.naming, replace=self.replace)
                     store = holding.enter_context(again).store
-                nodes = load_in_batches(StoredCorpus(store, record), staged, before_swap)
+                nodes = load_in_batches(StoredCorpus(store, record), staged, await_results)
             settle(store, name)
             yield Loaded(StoredCorpus(store, record).reread(), nodes, _report(record, imported))
 

@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from itertools import tee
 from typing import Any
 
@@ -20,9 +21,10 @@ from citedyn.platform.coverage import Stated
 from citedyn.platform.graph.freshness import pull
 from citedyn.platform.graph.group_nodes import publish_group_nodes
 from citedyn.platform.graph.ingest import Loaded, Reservation, new_corpus
+from citedyn.platform.graph.leaders import note_leaders
 from citedyn.platform.graph.store import Store
 from citedyn.platform.graph.stored import StoredCorpus
-from citedyn.platform.graph.stored_results import StoredResults
+from citedyn.platform.graph.stored_results import StoredResults, recorded_results
 from citedyn.platform.groups.kinds import KINDS, NODES
 from citedyn.platform.metadata import TableMetadata
 from citedyn.platform.results import COMPLETE, Result, Results
@@ -75,9 +77,8 @@ def reserving(
         awaited, offers = tee(offers or [corpus.results])
         with scratch_folder() as folder:
             staged = stage_corpus(corpus, folder)
-            with reserved[name].loading(
-                staged, corpus.stated, corpus.read_in, corpus.thesaurus, awaited.__next__, **noted
-            ) as loaded:
+            facts = corpus.stated, corpus.read_in, corpus.thesaurus
+            with reserved[name].loading(staged, *facts, cache(awaited.__next__), **noted) as loaded:
                 written = _publish(corpus, loaded, offers)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
 
@@ -122,16 +123,23 @@ def names_groups(staged: Staged) -> bool:
 
 def _publish(corpus: Corpus, loaded: Loaded, offers: Iterable[Results]) -> list[str]:
     """Give the new nodes the corpus's groups, and what is new in each offer of its results."""
-    results = StoredResults(loaded.stored, loaded.nodes)
+    stored, nodes, _ = loaded
+    results, has_groups = StoredResults(stored, nodes), False
+    results.published = {result.key: result for result in recorded_results(stored)}
     results.record(fingerprint=corpus.fingerprint)
-    for number, offer in enumerate(offers):
+    imported = {name: corpus.results.values[name] for name in results.finished}
+    note_leaders(stored, results, nodes, imported)
+    for offer in offers:
         new = [result for result in _current(offer) if result.key not in results.published]
         results.copy_tables(offer)
         results.copy_models(offer, new)
         release_freed()
         results.publish(new, {name: offer.values[name] for r in new for name in r.properties})
-        if number == 0:
+        if offer.fits and not has_groups:  # and no sooner, since a fit needs the memory
             publish_group_nodes(corpus, results)
+            has_groups = True
+    if not has_groups:
+        publish_group_nodes(corpus, results)
     results.index_embeddings()
     return results.finished
 

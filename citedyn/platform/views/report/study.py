@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 
+from citedyn.memory import release_freed
 from citedyn.platform.analysis.fitting import Fitted, fitted
 from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.hawkes_figures import HawkesFigures
@@ -97,6 +98,7 @@ class Study:
         return self.fits[key].model
 
     def embedding(self, selection: Selection) -> np.ndarray:
+        release_freed()  # room for a large one, which is read back from its file
         return self.model("ccm", selection).arrays["ccm_embedding"]
 
     @cached_property
