@@ -76,9 +76,10 @@ def reserving(
             corpus = detached(corpus, math.inf)
         awaited, offers = tee(offers or [corpus.results])
         with scratch_folder() as folder:
-            staged = stage_corpus(corpus, folder)
-            facts = corpus.stated, corpus.read_in, corpus.thesaurus
-            with reserved[name].loading(staged, *facts, cache(awaited.__next__), **noted) as loaded:
+            staged, first = stage_corpus(corpus, folder), cache(awaited.__next__)
+            with reserved[name].loading(
+                staged, corpus.stated, corpus.read_in, corpus.thesaurus, first, **noted
+            ) as loaded:
                 written = _publish(corpus, loaded, offers)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
 
