@@ -74,7 +74,8 @@ class Side:
         if process.returncode:
             raise RuntimeError(f"{name} failed")
         self.figures[name] = time.perf_counter() - started
-        print(f"{name}: {self.figures[name]:.2f} s", file=sys.stderr)
+        peak = self.figures.get(f"{name}, GB", "?")
+        print(f"{name}: {self.figures[name]:.2f} s, {peak} GB", file=sys.stderr)
         return "".join(printed)
 
     def cli(self, name: str, *arguments: object) -> None:
@@ -122,6 +123,7 @@ def on_large(side: Side, way: str, files: tuple[Path, Path]) -> None:
     side.whole_job(way, files)
     if way != "commands":
         side.figures |= json.loads(side.run("rankings", side.python, "-c", RANKINGS))
+        print(side.figures, file=sys.stderr)
         side.cli("second load", "load", "table", *files, "--corpus", "second")
 
 
