@@ -38,14 +38,14 @@ def try_bulk_import(
 ) -> bool:
     """Import if the corpus is large and the managed store holds nothing and is not in use.
 
-    Its measures go in with it, for a tenth of what it costs to set them afterwards.
+    Its measures go in with it, which costs much less than setting them afterwards.
     """
     server, names = store.server, parquet.read_schema(staged.publications).names
     if server is None or record["citations"] + record["outside_references"] < BULK_CITATIONS:
         return False
-    if not _fits_a_header(names) or not _is_unused(store, record["name"]):
+    if not _fits_a_header(names) or _has_empty_lists(staged):  # the import would drop those
         return False
-    if _has_empty_lists(staged):  # the import would drop them
+    if not _is_unused(store, record["name"]):  # before the wait, which batches can do without
         return False
     results = await_results()
     measured = [result for method in MEASURES if (result := results.current(method))]
