@@ -163,3 +163,16 @@ def refusal():
         return done.stderr
 
     return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """Shared, since a process can run only one Playwright."""
+    from playwright.sync_api import sync_playwright
+
+    from tests.browse.running import CHROMIUM, QUIET
+
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import citedyn
 from citedyn.platform.views.explorer.app import create_app
-from tests.browse.running import CHROMIUM, QUIET, Explorer
+from tests.browse.running import Explorer
 from tests.browse.small import CITATIONS, PUBLICATIONS, SOURCES, two_literatures
 from tests.tables import in_memory
 
@@ -79,14 +79,6 @@ def explorer(server):
     running = Explorer()
     yield running
     running.stop()
-
-
-@pytest.fixture(scope="package")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("Chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
 
 
 @pytest.fixture

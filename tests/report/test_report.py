@@ -1,7 +1,6 @@
 """The report, as a file and in a real browser."""
 
 import re
-import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -91,16 +90,10 @@ def sudden(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def view():
+def view(browser):
     """view(path, width) -> a page in Chromium. An outside request or a complaint is a failure."""
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if chromium is None:
-        pytest.skip("there is no Chromium on the PATH")
     requests, complaints = [], []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+    with browser.new_page() as page:
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: complaints.append(message.text))
 
