@@ -147,15 +147,17 @@ def write_import_files(
         engine.execute("SET TimeZone = 'UTC'")
         further = [*_own_columns(staged), *measures.schema]
         own = starmap(_selected, enumerate(further, len(PUBLICATIONS) + 1))
+        beside = ""
         if measures.num_columns:
             engine.register("measures", measures)
+            beside = "POSITIONAL JOIN measures"
         write(
             "publications.csv",
             f"""SELECT ordinal AS ":ID", $corpus AS corpus, id, year AS "year:int",
                       ordinal AS "ordinal:long", date, title, venue, field,
                       nullif(array_to_string(authors, $separator), '') AS "authors:string[]"
                       {"".join(f", {column}" for column in own)}
-               FROM read_parquet($file) {"POSITIONAL JOIN measures" * (len(measures) > 0)}""",
+               FROM read_parquet($file) {beside}""",
             corpus=record["name"],
             separator=_LIST_SEPARATOR,
             file=str(staged.publications),

@@ -152,12 +152,10 @@ def _current(results: Results) -> list[Result]:
 
 
 def _published_values(corpus: Corpus) -> dict[str, pa.Array]:
-    held, finished = corpus.results.values, corpus.results.finished
-    values = {name: held[name] for name in finished if name in held}
-    if names := [name for name in finished if name not in (*values, EMBEDDING)]:
-        table = pa.concat_tables(corpus.pages(names))
-        values |= {name: table[name].combine_chunks() for name in names}
-    if EMBEDDING in finished and EMBEDDING not in values:
+    names = [name for name in corpus.results.finished if name != EMBEDDING]
+    table = pa.concat_tables(corpus.pages(names)) if names else {}
+    values = {name: table[name].combine_chunks() for name in names}
+    if EMBEDDING in corpus.results.finished:
         space = knowledge_space(corpus)
         values |= space.selection.spread({EMBEDDING: space.vectors})
     return values
