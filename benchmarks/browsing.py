@@ -1,28 +1,33 @@
 """Every page of the explorer on a large corpus, against a small one.
 
-    python -m benchmarks.browsing scotus LARGE
+    python -m benchmarks.browsing [--size 2000000]
 
-Both are in the current store, after `stats`, `fit --model ccm` and `forecast`; scotus is made if it
-is missing. `benchmarks.pipeline --authors` generates a corpus that has every kind of page.
+It uses the current store, and analyses whichever of its three corpora is missing: scotus, a large
+generated one with authors, venues and outside works, and a generated one of scotus's size.
 
 Works are drawn at random, and so are the works whose groups are opened. Times are medians.
 warm: a page that has been seen. cold: the first answer for one that a new explorer has not seen,
 which may say that a part is being computed. filled: from that request until no part is.
 once: the first page of a kind until it is filled, with what is then saved with the corpus.
-A page that the small corpus lacks is set against its stand-in there.
+A page that scotus lacks, such as an author's, is set against that of the small generated corpus.
 """
 
+import argparse
 import random
 import re
 import sys
 import time
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
 import citedyn
 from benchmarks.corpora import FILES
+from benchmarks.generated_tables import write_tables
+from benchmarks.harness import AWAIT_INDEXES
 from citedyn.platform.views.explorer.app import create_app
 
 TARGET = 2
@@ -35,13 +40,7 @@ RETURN n.id AS id, coalesce(n.title, n.id) AS name"""
 _LINKED = """UNWIND $ids AS id MATCH (:Publication {corpus: $corpus, id: id})--(n)
 WHERE $label IN labels(n) RETURN DISTINCT n.id AS id, coalesce(n.name, n.id) AS name LIMIT $count"""
 _DRAWS = 20  # works for each that is needed, since not all have an outside reference
-# scotus has no authors, venues or outside works. These pages are of the same make.
-_STAND_INS = {
-    **dict.fromkeys(("author", "venue"), "topic"),
-    **dict.fromkeys(("authors", "venues", "outside works"), "topics"),
-    "outside work": "citing works",
-    "search by name": "search by two words",
-}
+_SCOTUS_SIZE = 30_000
 
 
 def addresses(corpus: str, count: int) -> dict[str, list[Address]]:
@@ -109,9 +108,10 @@ class Visitor:
         return first, 1000 * (time.perf_counter() - started)
 
 
-def compare(small: str, large: str, sample: int = 8) -> None:
-    print(citedyn.corpora().set_index("name").loc[[small, large]].to_string(), end="\n\n")
-    asked = {corpus: addresses(corpus, sample) for corpus in (small, large)}
+def compare(large: str, *small: str, sample: int = 8) -> None:
+    """Each page against that of the first of the `small` corpora that has one."""
+    print(citedyn.corpora().set_index("name").loc[[*small, large]].to_string(), end="\n\n")
+    asked = {corpus: addresses(corpus, sample) for corpus in (*small, large)}
     times = {}
     for measure in ("once", "cold"):
         visitor = Visitor()
@@ -132,22 +132,25 @@ def compare(small: str, large: str, sample: int = 8) -> None:
     table["warm"] = pd.Series(warm, pd.MultiIndex.from_tuples(again)).groupby(level=[0, 1]).median()
 
     pages = list(asked[large])
-    baseline = table.loc[small].reindex([p if p in asked[small] else _STAND_INS[p] for p in pages])
-    both = {small: baseline.set_axis(pages), large: table.loc[large]}
-    both["ratio"] = both[large] / both[small]
+    rivals = [(next(corpus for corpus in small if page in asked[corpus]), page) for page in pages]
+    both = {"small": table.loc[rivals].set_axis(pages), "large": table.loc[large]}
+    both["ratio"] = both["large"] / both["small"]
     shown = pd.concat(both, axis=1).swaplevel(axis=1)[["warm", "cold", "filled", "once"]]
     print(f"Milliseconds. The target is a ratio of at most {TARGET}.")
     print(shown.round(1).to_string(na_rep=""))
 
 
-def main(small: str, large: str) -> None:
-    if small in FILES and small not in set(citedyn.corpora()["name"]):
-        citedyn.load("table", *FILES[small], corpus=small)
-        citedyn.stats(small)
-        citedyn.fit(small, "ccm")
-        citedyn.forecast(small, years=10)
-    compare(small, large)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--size", type=int, default=2_000_000, help="of the large corpus")
+    names = str(parser.parse_args().size), "scotus", str(_SCOTUS_SIZE)  # the largest is imported
+    for name in [name for name in names if name not in set(citedyn.corpora()["name"])]:
+        with TemporaryDirectory() as folder:
+            files = FILES.get(name) or write_tables(Path(folder), int(name), authors=True)
+            citedyn.analyse(*files, corpus=name, out=folder)
+    citedyn.query(AWAIT_INDEXES)
+    compare(*names)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:3])
+    main()

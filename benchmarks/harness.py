@@ -10,6 +10,7 @@ from pathlib import Path
 import citedyn
 
 RUNS = 3  # of each side, where a comparison is repeated
+AWAIT_INDEXES = "CALL db.awaitIndexes(86400)"
 
 
 @contextmanager

@@ -36,7 +36,7 @@ def step(name: str, work: Callable[[], Any]) -> Any:
 
 def files_of(subject: str, folder: Path) -> tuple[Path, ...]:
     from benchmarks.corpora import FILES
-    from benchmarks.pipeline import write_tables
+    from benchmarks.generated_tables import write_tables
 
     return FILES[subject] if subject in FILES else write_tables(folder, int(subject))
 

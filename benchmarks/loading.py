@@ -18,13 +18,12 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
-import pyarrow as pa
 
 from benchmarks.generated import generate
 from benchmarks.releases import describe, write_cap, write_patentsview
 from citedyn.loaders.staging import loader, stage
 from citedyn.platform.coverage import NOTHING_STATED
-from citedyn.platform.graph.bulk_import import write_import_files
+from citedyn.platform.graph.bulk_import import unmeasured, write_import_files
 from citedyn.platform.graph.catalog import settle
 from citedyn.platform.graph.ingest import _describe
 from citedyn.platform.graph.managed.server import ManagedServer
@@ -75,7 +74,7 @@ def bare_import(store: Store, layout: str, files: Path) -> dict[str, float]:
     with stage(layout, [files]) as staged, store.server.rebuilding() as spare:
         record = {"name": "bare", "system": loader(layout).SYSTEM, "origin": layout}
         record |= _describe(staged, NOTHING_STATED, None)
-        arguments = write_import_files(spare, staged, record, pa.table({}))
+        arguments = write_import_files(spare, staged, record, unmeasured())
         started = time.perf_counter()
         store.server.installation.admin(spare, *arguments)
         imported = time.perf_counter() - started

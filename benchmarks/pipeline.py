@@ -15,26 +15,20 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
-from pyarrow import csv
 
 import citedyn
 from benchmarks import browsing, movement
 from benchmarks.corpora import FILES
 from benchmarks.features import Feature, analyses, lookups, main_job
-from benchmarks.generated import generate, generate_authors, generate_outside
+from benchmarks.generated_tables import write_tables
 from benchmarks.harness import scratch_store, seconds
-from benchmarks.releases import describe
 from citedyn.cypher import cypher
 from citedyn.files import write_table
 from citedyn.platform.graph.store import connect
-from citedyn.platform.network import Network
 
 HORIZONS = {"hepth": 3, "vis": 5}
 HORIZON = 10
-HUB_CITATIONS = 50_000
 # Linux's VmHWM starts afresh in a child, whereas getrusage would include this process's peak.
 _PEAK = """
 import atexit, sys
@@ -43,26 +37,6 @@ atexit.register(lambda: print(peak(), file=sys.stderr))
 from citedyn.cli.main import run
 run()
 """
-
-
-def write_tables(folder: Path, size: int, authors: bool = False) -> tuple[Path, Path]:
-    """7.5 citations a publication, and more to the most cited until it has 50,000."""
-    plain = generate(size, size * 15 // 2)
-    hub = int(plain.citations.argmax())
-    others = np.setdiff1d(np.arange(hub + 1, size), plain.citing[plain.cited == hub])
-    extra = np.random.default_rng(0).permutation(others)
-    extra = extra[: max(0, HUB_CITATIONS - plain.citations[hub])]
-    citing, cited = np.append(plain.citing, extra), np.append(plain.cited, np.full_like(extra, hub))
-    publications, citations = describe(Network.from_edges(plain.years, citing, cited))
-    ids = publications["id"].combine_chunks()
-    files = folder / "publications.csv", folder / "citations.csv"
-    citations = pa.table({end: ids.take(citations[end]) for end in ("citing", "cited")})
-    if authors:
-        publications = publications.append_column("authors", generate_authors(size))
-        citations = pa.concat_tables([citations, generate_outside(ids)])
-    csv.write_csv(publications, files[0])
-    csv.write_csv(citations, files[1])
-    return files
 
 
 def through_cli(feature: Feature) -> dict[str, float]:

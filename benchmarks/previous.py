@@ -23,8 +23,9 @@ import pandas as pd
 import psutil
 
 from benchmarks.corpora import FILES
+from benchmarks.generated_tables import write_tables
+from benchmarks.harness import AWAIT_INDEXES
 from benchmarks.peers import RELEASE, ROOT, interpreter
-from benchmarks.pipeline import write_tables
 
 HORIZON, MIRANDA, LOOK_UP_RUNS = 5, "23601", 7
 FOUR_COMMANDS = ("load", "stats", "fit", "forecast")
@@ -42,7 +43,6 @@ def times(rank):
     return {rank.__name__: statistics.median(later), f"{rank.__name__}, first call": first}
 print(json.dumps(times(citedyn.top) | times(citedyn.beauties)))
 """
-AWAIT_INDEXES = "CALL db.awaitIndexes(86400)"
 
 
 class Side:

@@ -17,12 +17,13 @@ from benchmarks.corpora import FILES
 from benchmarks.generated import generate
 from benchmarks.planted import Planting
 from citedyn.platform.analysis.grouping import unnamed_topics
-from citedyn.platform.analysis.trends import Window, membership, topic_trends, work_trends
+from citedyn.platform.analysis.trends import Window, topic_trends, work_trends
 from citedyn.platform.building import simulated_corpus
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.spellings import by_value
 from citedyn.platform.stats.trends import counting
+from citedyn.platform.stats.trends.counting import membership
 from citedyn.platform.stats.trends.shares import Shares
 from citedyn.platform.stats.trends.significance import find_trends
 

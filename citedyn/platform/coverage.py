@@ -66,6 +66,12 @@ class Coverage:
     def complete_through(self) -> int | None:
         return self.last_year if self.partial_year is None else self.partial_year - 1
 
+    @property
+    def years(self) -> range:
+        if self.first_year is None or self.last_year is None:
+            return range(0)
+        return range(self.first_year, self.last_year + 1)
+
     def facts(self) -> dict[str, int | str | None]:
         """As a load report and the `Corpus` node give it."""
         years = {"first_year": self.first_year, "last_year": self.last_year}

@@ -1,8 +1,10 @@
 """Lists, the pages of groups and outside works, and the jobs behind them."""
 
 import io
+from importlib import import_module
 from threading import Event
 
+import numpy as np
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
@@ -11,12 +13,14 @@ from hypothesis import strategies as st
 
 import citedyn
 from citedyn.platform.conditions import Condition
-from citedyn.platform.graph import freshness
+from citedyn.platform.graph import freshness, leaders
+from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.views.explorer import jobs, outside
 from citedyn.platform.views.explorer.app import create_app
 from citedyn.platform.views.explorer.rows import Choice, Rows, arrange
 from citedyn.platform.views.explorer.search import NameIndex
 from tests.browse.reading import linked_id, listed, texts
+from tests.tables import in_memory
 
 BROWSER = {"Sec-Fetch-Mode": "navigate"}
 
@@ -119,6 +123,54 @@ def test_outside_works_are_ranked_and_have_a_page(view, analysed):
     assert [linked_id(link) for link in page.select("#cocited a")] == ["root", "middle"]
     references = view(analysed, "neighbours", id="leaf", direction="out")
     assert texts(references, "td.title") == ["a book outside", "Middle of the tree"]
+
+
+def test_the_noted_start_of_a_long_list_gives_the_same_page(server, name, monkeypatch):
+    rng, ids = np.random.default_rng(0), [f"w{number}" for number in range(900)]
+    works = [
+        {
+            "id": id_,
+            "year": 2000 + at // 90,
+            "venue": "AB"[at < 400],
+            "authors": f"Ann, N{at % 300}",
+        }
+        for at, id_ in enumerate(ids)
+    ]
+    works[5]["year"] = None
+    links = [(ids[at], ids[rng.integers(at)]) for at in range(1, 900) for _ in range(3)]
+    links += [(id_, cited) for id_ in ids[2::2] for cited in ("w0", "book")]
+    links += [(ids[rng.integers(900)], f"out{number % 300}") for number in range(1200)]
+    corpus = in_memory(works, links)
+    citedyn.stats(corpus)
+    monkeypatch.setattr(leaders, "FEWEST_PUBLICATIONS", 0)
+    citedyn.save(corpus, name)
+    paths = ["", "authors", "venue?id=A", "venue?id=B&page=4", "neighbours?id=w0"]
+    paths += ["outside-works", "outside-work?id=book"]
+
+    def answers():
+        client = create_app().test_client()
+        pages = [client.get(f"/corpus/{name}/{path}").text for path in paths]
+        return pages, citedyn.groups(name, limit=20)
+
+    with monkeypatch.context() as patch:
+        for reading in ("groups._works", "group_nodes._all_groups", "outside._ranked"):
+            patch.setattr(f"{outside.__package__}.{reading}", _only_for_small(reading))
+        noted, ranked = answers()
+    assert "1 to 50 of 500 papers" in " ".join(noted[2].split())
+    for note in (find_corpus(name).folder / leaders.FOLDER).glob("*.parquet"):
+        note.unlink()
+    whole, expected = answers()
+    for path, page, same in zip(paths, noted, whole, strict=True):
+        assert page == same, path
+    pd.testing.assert_frame_equal(ranked, expected)
+    assert ranked.attrs == expected.attrs
+
+
+def _only_for_small(reading):
+    """The two venues, and the topics, are few enough to be read whole."""
+    module, function = reading.split(".")
+    read = getattr(import_module(f"{outside.__package__}.{module}"), function)
+    return lambda *given: read(*given) if given[-1] in ("venue", "topic") else 1 / 0
 
 
 def test_a_slow_list_is_computed_once_and_does_not_hold_up_its_page(analysed, monkeypatch):

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tarfile
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -18,6 +19,13 @@ from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.formats import READ_CACHE
 from citedyn.platform.graph.managed import server
 from citedyn.platform.graph.managed.installation import Installation
+
+GROUPS = """
+MATCH (p:Publication {corpus: $corpus})-[link]-(g:Author|Venue|Topic {corpus: $corpus})
+RETURN p.id AS work, type(link) AS kind, startNode(link) = p AS outgoing,
+       coalesce(link.position, 0) AS position, g {.*, corpus: 0} AS group
+ORDER BY work, kind, g.id
+"""
 
 
 def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_path, monkeypatch):
@@ -44,7 +52,9 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Installation, "admin", interrupt)
         citedyn.load("table", *files, corpus="first")
-    measured = citedyn.read(*files)
+    works = pd.read_csv(files[0])
+    works["authors"] = [f'Lee, Ann; "Zhu", Bo{number % 7}' for number in works.index]
+    measured = citedyn.read(works.assign(venue=works.index % 3), files[1])
     citedyn.stats(measured)
     assert citedyn.save(measured, "first")["method"] == "bulk import"
     with monkeypatch.context() as patch:
@@ -55,6 +65,12 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
     for citations in (False, True):
         imported, batched = (citedyn.export(c, citations=citations) for c in ("first", "second"))
         assert sorted(map(str, imported.to_numpy())) == sorted(map(str, batched.to_numpy()))
+
+    imported, batched = (citedyn.query(GROUPS, {"corpus": c}) for c in ("first", "second"))
+    assert {"WROTE", "PUBLISHED_IN", "ABOUT"} <= set(imported["kind"])
+    assert imported.to_dict("records") == batched.to_dict("records")
+    assert citedyn.groups("first").equals(citedyn.groups("second"))
+    assert len(citedyn.query("SHOW INDEXES WHERE name = 'citedyn_Author'")) == 1
 
     citedyn.fit("first", "ccm")
     before, similar = citedyn.export("first"), citedyn.similar("first", "p00050")

@@ -14,4 +14,4 @@ CALL (p) {
 RETURN toString(n.id) AS id, toStringOrNull(n.title) AS title, toIntegerOrNull(n.year) AS year,
        COUNT { (n)<-[:CITES|REFERS_TO]-(:Publication {corpus: $corpus}) } AS citations,
        n:OutsideWork AS outside
-ORDER BY citations DESC, id
+ORDER BY citations DESC, year, id

@@ -8,19 +8,13 @@ import pandas as pd
 from citedyn.errors import NotFoundError
 from citedyn.platform.analysis.grouping import groups_called
 from citedyn.platform.analysis.trend_lists import Narrowed, summary
-from citedyn.platform.analysis.trends import (
-    COUNTED,
-    Window,
-    membership,
-    topic_trends,
-    with_verdicts,
-)
+from citedyn.platform.analysis.trends import Window, topic_trends, with_verdicts
 from citedyn.platform.corpus import NAMING, Corpus
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.key_works import leading_first
 from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.selection import Selection
-from citedyn.platform.stats.trends.counting import group_counts
+from citedyn.platform.stats.trends.counting import COUNTED, group_counts, membership
 
 KEY_WORKS = 3
 TREND_COLUMNS = ["change", "change_low", "change_high", "trend"]

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from scipy.stats import false_discovery_control
 
 from citedyn.arguments import Names
@@ -15,12 +14,12 @@ from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.trends import counting
+from citedyn.platform.stats.trends.counting import COUNTED, membership
 from citedyn.platform.stats.trends.shares import LEAST_YEARS
 from citedyn.platform.stats.trends.significance import Trends, find_trends
 from citedyn.platform.stats.trends.succession import literatures
 
 RISING, FADING, STEADY = "rising", "fading", "steady"
-COUNTED = {"publications": counting.yearly_publications, "citations": counting.yearly_citations}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,12 +38,6 @@ class Window:
             return cls(past, range(0))
         end, length = past.network.last_year + 1, length or counting.usual_window(past.network)
         return cls(past, range(max(end - length, past.network.first_year), end))
-
-
-def membership(selection: Selection, groups: Groups) -> csr_array:
-    """(G, N) a 1 for each group's rows of the selection's network."""
-    ones, shape = np.ones(len(groups.group), np.int32), (len(groups), len(selection.corpus))
-    return csr_array((ones, (groups.group, groups.publication)), shape)[:, selection.positions]
 
 
 def group_trends(window: Window, groups: Groups, of: str = "publications") -> pd.DataFrame:

@@ -109,8 +109,15 @@ def labels_in_use(store: Store) -> set[str]:
 
 def _parts(corpus: StoredCorpus) -> list[StoredCorpus]:
     """One for each label of the corpus's own that any node has."""
-    parts = [corpus, corpus.outside, *(corpus.of_kind(node.label) for node in NODES.values())]
-    known = labels_in_use(corpus.store)
+    return _in_use([corpus, corpus.outside, *_groups(corpus)])
+
+
+def _groups(corpus: StoredCorpus) -> list[StoredCorpus]:
+    return [corpus.of_kind(node.label) for node in NODES.values()]
+
+
+def _in_use(parts: list[StoredCorpus]) -> list[StoredCorpus]:
+    known = labels_in_use(parts[0].store)
     return [part for part in parts if part.label in known]
 
 
@@ -127,6 +134,8 @@ def _publish(corpus: StoredCorpus) -> None:
         begin_indexes(corpus)
         if corpus.record.get("outside_works"):
             index_outside_works(corpus)
+        for groups in _in_use(_groups(corpus)):
+            groups.run("groups/index")
         corpus.await_index(f"citedyn_{corpus.label}_id")
         corpus.await_index(corpus.record["search_index"])
         corpus.write("store/ready")

@@ -38,7 +38,7 @@ def update_links(
     if len(stale := np.delete(links, match[is_there])):
         stored.run("groups/delete_links", links=stale)
     publication, group = unpair(wanted[~is_there])
-    tails, heads = (nodes[group], publications[publication])[:: 1 if node.leads else -1]
+    tails, heads = node.ends(nodes[group], publications[publication])
     positions = positions[~is_there]
 
     def send(rows: slice) -> None:

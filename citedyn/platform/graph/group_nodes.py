@@ -3,7 +3,8 @@
 A group that stays keeps its node, and so whatever a user has set on it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,40 +16,63 @@ from citedyn.platform.analysis.grouping import groups_of
 from citedyn.platform.analysis.schema import COLUMNS, NODE_METHODS, VERSIONS
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.graph.catalog import labels_in_use
+from citedyn.platform.graph.group_leaders import note_group_leaders
 from citedyn.platform.graph.group_links import update_links
 from citedyn.platform.graph.outside_works import NO_NODES
-from citedyn.platform.graph.pull import in_pages, pull_nodes
+from citedyn.platform.graph.pull import in_pages, pull_nodes, pull_properties
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.graph.writeback import as_parameter, write_properties
 from citedyn.platform.groups.base import Groups
-from citedyn.platform.groups.kinds import NODES, TOPIC, Node, find_groups
+from citedyn.platform.groups.kinds import NODES, TOPIC, Node, unshadowed
 from citedyn.platform.provenance import Provenance
-from citedyn.platform.results import Result
+from citedyn.platform.results import Result, Results
 from citedyn.progress import caveat
 
 _NODE_BATCH = 10_000
 
 
+class GroupNodes(NamedTuple):
+    """What the nodes of one kind are to be. `values` are their properties, beside the id."""
+
+    result: Result
+    node: Node
+    groups: Groups
+    values: dict[str, pa.Array]
+
+
+def wanted_nodes(corpus: Corpus, results: Results) -> Iterator[GroupNodes]:
+    """A kind at a time. Topics and all measures wait until the corpus has its statistics."""
+    return (_wanted(corpus, kind, results) for kind in _kinds(results))
+
+
 def publish_group_nodes(corpus: Corpus, results: StoredResults) -> None:
-    """The caller holds the corpus. Topics and all measures wait until it has its statistics."""
+    """Make the nodes those that are wanted. The caller holds the corpus."""
     stored = results.stored
-    measures = results.current("normalised")
-    kinds = [kind for kind in NODES if kind != TOPIC or results.current("topics")]
     constrained = dict(map(tuple, stored.store.rows(cypher("groups/constraints"))))
-    kinds = [kind for kind in kinds if _is_free(stored, NODES[kind].label, constrained)]
-    with results.writing([_result(corpus, NODE_METHODS[kind], measures) for kind in kinds]):
+    kinds = [kind for kind in _kinds(results) if _is_free(stored, NODES[kind].label, constrained)]
+    with results.writing([_result(corpus, kind, results) for kind in kinds]):
         in_use = labels_in_use(stored.store)
         for kind in kinds:
-            node, nodes = NODES[kind], stored.of_kind(NODES[kind].label)
-            groups = groups_of(corpus, kind) if kind == TOPIC else find_groups(corpus, kind)
+            wanted, nodes = _wanted(corpus, kind, results), stored.of_kind(NODES[kind].label)
             old = pull_nodes(nodes) if nodes.label in in_use else NO_NODES
-            if len(groups) or len(old):
-                values = _values(corpus, kind, groups, measures)
-                _update(nodes, node, groups, values, old, results.publication_nodes)
+            if len(wanted.groups) or len(old):
+                _update(nodes, wanted, old, results.publication_nodes)
+    note_group_leaders(corpus, results)
 
 
-def _result(corpus: Corpus, method: str, measures: Result | None) -> Result:
+def _kinds(results: Results) -> list[str]:
+    return [kind for kind in NODES if kind != TOPIC or results.current("topics")]
+
+
+def _wanted(corpus: Corpus, kind: str, results: Results) -> GroupNodes:
+    groups = groups_of(corpus, unshadowed(kind))
+    values = _values(corpus, kind, groups, results.current("normalised"))
+    return GroupNodes(_result(corpus, kind, results), NODES[kind], groups, values)
+
+
+def _result(corpus: Corpus, kind: str, results: Results) -> Result:
+    method, measures = NODE_METHODS[kind], results.current("normalised")
     inputs, settings = corpus.column_fingerprint(*COLUMNS[method]), {"measured": bool(measures)}
     provenance = Provenance(inputs, settings, VERSIONS[method])
     return Result(method, provenance, [], measures.excluded if measures else [])
@@ -76,14 +100,10 @@ def _values(
 
 
 def _update(
-    stored: StoredCorpus,
-    node: Node,
-    groups: Groups,
-    values: dict[str, pa.Array],
-    old_nodes: np.ndarray,
-    publications: np.ndarray,
+    stored: StoredCorpus, wanted: GroupNodes, old_nodes: np.ndarray, publications: np.ndarray
 ) -> None:
-    old = _read(stored, old_nodes, ["id", *values])
+    _, node, groups, values = wanted
+    old = pull_properties(stored, old_nodes, ["id", *values])
     was = pc.index_in(groups.ids, pa.array(map(str, old["id"]), pa.string()))
     was = was.fill_null(-1).to_numpy()
     kept, new = np.flatnonzero(was >= 0), np.flatnonzero(was < 0)
@@ -98,17 +118,6 @@ def _update(
         stored.run("groups/index")
         nodes[new] = _create(stored, node, pa.table({"id": groups.ids, **values}).take(new))
     update_links(stored, node, groups, nodes, kept, publications)
-
-
-def _read(stored: StoredCorpus, nodes: np.ndarray, names: list[str]) -> dict[str, np.ndarray]:
-    def page(rows: slice) -> list[list[object]]:
-        return list(stored.rows("store/read_properties", nodes=nodes[rows], names=names)[0][0])
-
-    pages = list(in_pages(page, len(nodes), "Reading groups")) if len(nodes) else []
-    return {
-        name: np.fromiter((value for part in pages for value in part[at]), object, len(nodes))
-        for at, name in enumerate(names)
-    }
 
 
 def _create(stored: StoredCorpus, node: Node, table: pa.Table) -> np.ndarray:

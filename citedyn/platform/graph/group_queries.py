@@ -5,7 +5,10 @@ import pandas as pd
 
 from citedyn.platform.analysis.queries.base import GroupWorks
 from citedyn.platform.analysis.schema import NODE_METHODS
+from citedyn.platform.frames import to_frame
+from citedyn.platform.graph.group_leaders import noted_ranking
 from citedyn.platform.graph.stored import StoredCorpus
+from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.groups.kinds import NODES
 from citedyn.platform.results import Results
 from citedyn.platform.stats.indicators import BOUNDS, INDICATORS, MEANS
@@ -23,16 +26,29 @@ def measured_kinds(stored: StoredCorpus, results: Results) -> list[str]:
 
 
 def ranked(
-    stored: StoredCorpus, kind: str, sort: str, least: int, limit: int | None
+    results: StoredResults, kind: str, sort: str, least: int, limit: int | None
 ) -> pd.DataFrame | None:
     """None if there is no such group."""
-    nodes = stored.of_kind(NODES[kind].label)
-    if (count := nodes.rows("groups/count", least=least)[0]["groups"]) == 0:
+    nodes = results.stored.of_kind(NODES[kind].label)
+    counting = "groups/count" if least > 1 else "groups/count_all"
+    if (count := nodes.rows(counting, least=least)[0]["groups"]) == 0:
         return None
-    table = nodes.read("groups", sort=sort, least=least, limit=count if limit is None else limit)
+    table = leading(results, kind, limit) if sort == "citations" and least <= 1 else None
+    if table is None:
+        table = nodes.read("groups", sort=sort, least=least, limit=limit or count)[:limit]
     table = table.astype(dict.fromkeys([*MEANS, *BOUNDS], float))
     table.attrs["left_out"] = count - len(table)
     return table
+
+
+def leading(results: StoredResults, kind: str, limit: int | None) -> pd.DataFrame | None:
+    """The most cited, if so many have been noted."""
+    if (noted := noted_ranking(results, kind, limit)) is None:
+        return None
+    nodes, names = results.stored.of_kind(NODES[kind].label), ["id", "name", *INDICATORS, *BOUNDS]
+    found = [row["found"] for row in nodes.rows("groups/by_id", ids=noted["id"].to_pylist())]
+    rows = [[group.get(name) for name in names] for group in found]
+    return to_frame(names, rows) if len(rows) == limit else None
 
 
 def called(stored: StoredCorpus, kind: str, text: str) -> list[dict[str, object]]:

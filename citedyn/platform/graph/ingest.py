@@ -20,7 +20,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.building import covered_report, staged_coverage
 from citedyn.platform.coverage import Stated
 from citedyn.platform.graph.batched_load import load_in_batches
-from citedyn.platform.graph.bulk_import import try_bulk_import
+from citedyn.platform.graph.bulk_import import Measured, try_bulk_import, unmeasured
 from citedyn.platform.graph.catalog import list_corpora, settle
 from citedyn.platform.graph.formats import STORE_FORMAT
 from citedyn.platform.graph.locks import lock
@@ -29,7 +29,6 @@ from citedyn.platform.graph.store import Store, connect
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
 from citedyn.platform.graph.value_types import cypher_type
-from citedyn.platform.results import Results
 from citedyn.platform.staged import PUBLICATIONS, SYSTEM_LABELS, Staged
 
 _NAME = re.compile(r"\w[\w .-]{0,99}")
@@ -60,10 +59,10 @@ class Reservation:
         stated: Stated,
         read_in: int | None,
         thesaurus: Mapping[str, str],
-        await_results: Callable[[], Results] = Results,
+        await_measured: Callable[[], Measured] = unmeasured,
         **noted: str,
     ) -> Iterator[Loaded]:
-        """`await_results` may delay the moment when the corpus appears, or raise to prevent it.
+        """`await_measured` may delay the moment when the corpus appears, or raise to prevent it.
 
         `noted` are further properties of its `Corpus` node.
         """
@@ -72,14 +71,14 @@ class Reservation:
         _check_disk(store, record)
         with ExitStack() as holding:
             # Stopping the server ends the connection and the lock, so both are taken anew.
-            if imported := try_bulk_import(store, staged, record, await_results):
+            if imported := try_bulk_import(store, staged, record, await_measured):
                 store, nodes = connect(), np.arange(record["publications"])
                 holding.enter_context(lock(store, name))
             else:
                 if _restarted_for(store, record):
                     again = new_corpus(**self.naming, replace=self.replace)
                     store = holding.enter_context(again).store
-                nodes = load_in_batches(StoredCorpus(store, record), staged, await_results)
+                nodes = load_in_batches(StoredCorpus(store, record), staged, await_measured)
             settle(store, name)
             yield Loaded(StoredCorpus(store, record).reread(), nodes, _report(record, imported))
 

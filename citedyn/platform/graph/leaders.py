@@ -33,7 +33,7 @@ FEWEST_PUBLICATIONS = 5_000  # fewer are all read in 20 ms
 # Below this, each year's leaders would be most of the corpus, so only the overall ones are noted.
 FEWEST_BY_YEAR = 50_000
 KEPT = 250  # of each year: more than a page of the explorer shows
-_FOLDER = "leaders"
+FOLDER = "leaders"
 
 
 def note_leaders(
@@ -88,6 +88,12 @@ def forget_leaders(stored: StoredCorpus, edit: str) -> None:
             _path(stored, ranking).unlink(missing_ok=True)
 
 
+def origin_of(results: Results, methods: Sequence[str]) -> str:
+    """It changes when any of these results is made again, or goes out of date."""
+    made = map(results.current, methods)
+    return digest(*(f"{r.made_at} {r.provenance.key}" if r else "" for r in made))
+
+
 def _highest(scores: np.ndarray) -> np.ndarray:
     """Ascending positions that include the KEPT highest; of equals, the earlier."""
     among = np.flatnonzero(~np.isnan(scores))
@@ -116,9 +122,8 @@ def _read(stored: StoredCorpus, nodes: np.ndarray, *names: str) -> list[list[obj
 
 
 def _origin(results: Results, ranking: str) -> str:
-    made = (results.current(METHOD_OF[name]) for name in RANKINGS[ranking])
-    return digest(*(f"{r.made_at} {r.provenance.key}" if r else "" for r in made))
+    return origin_of(results, [METHOD_OF[name] for name in RANKINGS[ranking]])
 
 
 def _path(stored: StoredCorpus, ranking: str) -> Path:
-    return stored.folder / _FOLDER / f"{ranking}.json"
+    return stored.folder / FOLDER / f"{ranking}.json"

@@ -36,6 +36,21 @@ def pull_nodes(stored: StoredCorpus) -> np.ndarray:
     return np.array(stored.rows("store/pull_nodes")[0]["nodes"], dtype=np.int64)
 
 
+def pull_properties(
+    stored: StoredCorpus, nodes: np.ndarray, names: list[str]
+) -> dict[str, np.ndarray]:
+    """For each name, an array of the driver's values."""
+
+    def page(rows: slice) -> list[list[object]]:
+        return list(stored.rows("store/read_properties", nodes=nodes[rows], names=names)[0][0])
+
+    pages = list(in_pages(page, len(nodes), "Reading properties")) if len(nodes) else []
+    return {
+        name: np.fromiter((value for part in pages for value in part[at]), object, len(nodes))
+        for at, name in enumerate(names)
+    }
+
+
 def pull_keys(stored: StoredCorpus, outside: bool = False) -> Keys:
     """Of its publications, or of its outside works."""
     read = partial(_read_keys, stored.outside if outside else stored)

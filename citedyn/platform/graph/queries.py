@@ -222,7 +222,7 @@ class CypherQueries(Queries):
 
         if sort == "name" or by not in measured_kinds(self.stored, self.results):
             return None
-        return ranked(self.stored, by, sort, least, limit)
+        return ranked(self.results, by, sort, least, limit)
 
     def stored_group(self, by: str, text: str) -> GroupWorks | None:
         from citedyn.platform.graph.group_queries import group_works, measured_kinds

@@ -18,8 +18,10 @@ from citedyn.platform.analysis.schema import EMBEDDING, NODE_METHODS
 from citedyn.platform.building import read_staged, stage_corpus
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated
+from citedyn.platform.graph.bulk_import import Measured
 from citedyn.platform.graph.freshness import pull
-from citedyn.platform.graph.group_nodes import publish_group_nodes
+from citedyn.platform.graph.group_leaders import note_group_leaders
+from citedyn.platform.graph.group_nodes import publish_group_nodes, wanted_nodes
 from citedyn.platform.graph.ingest import Loaded, Reservation, new_corpus
 from citedyn.platform.graph.leaders import note_leaders
 from citedyn.platform.graph.store import Store
@@ -65,7 +67,7 @@ def reserving(
     """Hold names for corpora that are yet to be made; yields the function that stores one.
 
     A corpus appears whole, and then its results do. If they are still being made, `offers` has
-    them as they grow, and the corpus appears with the first.
+    them as they grow, and the corpus appears with the first, which has any measures.
     """
 
     def save(
@@ -75,10 +77,15 @@ def reserving(
         if not isinstance(corpus.metadata, TableMetadata):  # it may read from the one it replaces
             corpus = detached(corpus, math.inf)
         awaited, offers = tee(offers or [corpus.results])
+
+        def await_measured() -> Measured:
+            first = next(awaited)
+            return Measured(first, wanted_nodes(corpus, first))
+
         with scratch_folder() as folder:
-            staged, first = stage_corpus(corpus, folder), cache(awaited.__next__)
+            staged, facts = stage_corpus(corpus, folder), (corpus.stated, corpus.read_in)
             with reserved[name].loading(
-                staged, corpus.stated, corpus.read_in, corpus.thesaurus, first, **noted
+                staged, *facts, corpus.thesaurus, cache(await_measured), **noted
             ) as loaded:
                 written = _publish(corpus, loaded, offers)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
@@ -125,22 +132,20 @@ def names_groups(staged: Staged) -> bool:
 def _publish(corpus: Corpus, loaded: Loaded, offers: Iterable[Results]) -> list[str]:
     """Give the new nodes the corpus's groups, and what is new in each offer of its results."""
     stored, nodes, _ = loaded
-    results, has_groups = StoredResults(stored, nodes), False
+    results = StoredResults(stored, nodes)
     results.published = {result.key: result for result in recorded_results(stored)}
     results.record(fingerprint=corpus.fingerprint)
     imported = {name: corpus.results.values[name] for name in results.finished}
     note_leaders(stored, results, nodes, imported)
-    for offer in offers:
+    has_groups = any(map(results.current, NODE_METHODS.values()))
+    for number, offer in enumerate(offers):
         new = [result for result in _current(offer) if result.key not in results.published]
         results.copy_tables(offer)
         results.copy_models(offer, new)
         release_freed()
         results.publish(new, {name: offer.values[name] for r in new for name in r.properties})
-        if offer.fits and not has_groups:  # and no sooner, since a fit needs the memory
-            publish_group_nodes(corpus, results)
-            has_groups = True
-    if not has_groups:
-        publish_group_nodes(corpus, results)
+        if number == 0:
+            (note_group_leaders if has_groups else publish_group_nodes)(corpus, results)
     results.index_embeddings()
     return results.finished
 

@@ -29,6 +29,8 @@ def cypher_type(kind: pa.DataType) -> str:
 def import_type(kind: pa.DataType) -> str:
     if pa.types.is_list(kind):
         return f"{import_type(kind.value_type)}[]"
+    if pa.types.is_large_string(kind) or pa.types.is_null(kind):
+        return "string"
     return _TYPES[cypher_type(kind)][1]
 
 

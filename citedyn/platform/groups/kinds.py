@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from citedyn.deferred import pa
+from citedyn.deferred import np, pa
 
 if TYPE_CHECKING:
     from citedyn.platform.corpus import Corpus
@@ -29,6 +29,10 @@ class Node(NamedTuple):
     label: str
     relationship: str
     leads: bool = False
+
+    def ends(self, groups: np.ndarray, publications: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The tails and the heads of its relationships."""
+        return (groups, publications) if self.leads else (publications, groups)
 
 
 def _authors(columns: Mapping[str, pa.Array]) -> Mentions:

@@ -3,7 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
+from citedyn.platform.groups.base import Groups
 from citedyn.platform.network import Network
+from citedyn.platform.selection import Selection
 from citedyn.platform.stats.trends.shares import LEAST_COUNT, Shares
 
 _SHORTEST_WINDOW = 10  # years
@@ -28,6 +30,15 @@ def yearly_publications(network: Network, years: range) -> csr_array:
 def yearly_citations(network: Network, years: range) -> csr_array:
     """(N, T) the citations that each publication received in each year."""
     return _tally(network.cited, network.citation_years, network.size, years)
+
+
+COUNTED = {"publications": yearly_publications, "citations": yearly_citations}
+
+
+def membership(selection: Selection, groups: Groups) -> csr_array:
+    """(G, N) a 1 for each group's rows of the selection's network."""
+    ones, shape = np.ones(len(groups.group), np.int32), (len(groups), len(selection.corpus))
+    return csr_array((ones, (groups.group, groups.publication)), shape)[:, selection.positions]
 
 
 def group_counts(members: csr_array, yearly: csr_array) -> tuple[csr_array, np.ndarray]:

@@ -4,9 +4,15 @@ import shlex
 from functools import partial
 
 import pandas as pd
+import pyarrow as pa
 from flask import g
 
 from citedyn.errors import MissingStepError
+from citedyn.platform.frames import to_pandas
+from citedyn.platform.graph.group_queries import leading
+from citedyn.platform.graph.pull import pull_nodes, pull_properties
+from citedyn.platform.graph.queries import CypherQueries
+from citedyn.platform.graph.read_cache import cached_read
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.groups.kinds import NODES, TOPIC
 from citedyn.platform.stats.indicators import INDICATORS
@@ -28,7 +34,7 @@ def nodes_of(kind: str) -> StoredCorpus:
 
 
 def groups_with_ids(kind: str, ids: list[str]) -> dict[str, Row]:
-    found = nodes_of(kind).rows("explorer/groups_by_id", ids=ids)
+    found = nodes_of(kind).rows("groups/by_id", ids=ids)
     return {row["found"]["id"]: row["found"] | {"kind": kind} for row in found}
 
 
@@ -44,12 +50,29 @@ def groups_of_work(id_: str) -> dict[str, list[Row]]:
 def ranked_groups(kind: str) -> Source:
     """All of a kind. Topics go by size, and the others by citations."""
     columns = [*INDICATORS[:-1], "change"] if kind == TOPIC else list(INDICATORS)
-    whole = partial(_read_groups, nodes_of(kind), kind)
-    return Source(("groups", kind), kind_name(kind), columns, whole, kind=kind)
+    nodes_of(kind)  # raises unless they are measured
+    whole = partial(_all_groups, g.corpus.stored, kind)
+    head = None if kind == TOPIC else partial(_leading_groups, g.corpus, kind, g.kinds[kind])
+    return Source(("groups", kind), kind_name(kind), columns, whole, head, kind=kind)
 
 
-def _read_groups(nodes: StoredCorpus, kind: str) -> pd.DataFrame:
-    found, order = nodes.read("explorer/groups"), ["publications", "citations"]
-    if kind != TOPIC:
-        found, order = found.drop(columns=_TRENDS), order[::-1]
-    return found.sort_values([*order, "id"], ascending=[False, False, True])
+def _leading_groups(
+    queries: CypherQueries, kind: str, count: int, limit: int
+) -> pd.DataFrame | None:
+    if (found := leading(queries.results, kind, limit)) is not None:
+        found.attrs["total"] = count
+    return found
+
+
+def _all_groups(stored: StoredCorpus, kind: str) -> pd.DataFrame:
+    """A million authors take seconds to read, so they are kept for the explorer's next run."""
+    return to_pandas([cached_read(stored, f"{kind} nodes", partial(_read_groups, stored, kind))])
+
+
+def _read_groups(stored: StoredCorpus, kind: str) -> pa.Table:
+    nodes, order = stored.of_kind(NODES[kind].label), ["citations", "publications"]
+    names = ["id", "name", *INDICATORS, *_TRENDS * (kind == TOPIC)]
+    columns = pull_properties(nodes, pull_nodes(nodes), names)
+    table = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+    keys = [(name, "descending") for name in (order[::-1] if kind == TOPIC else order)]
+    return table.sort_by([*keys, ("id", "ascending")]) if len(table) else table

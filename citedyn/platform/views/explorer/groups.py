@@ -20,6 +20,7 @@ from citedyn.platform.views.explorer.group_forecasts import group_forecast
 from citedyn.platform.views.explorer.group_nodes import groups_with_ids, nodes_of, ranked_groups
 from citedyn.platform.views.explorer.history_chart import fan_chart, yearly_chart
 from citedyn.platform.views.explorer.listing import Source, listing, preview
+from citedyn.platform.views.explorer.members import leading_members
 from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.requests import Row, records
 from citedyn.platform.views.explorer.waiting import attempt
@@ -42,8 +43,9 @@ def ranking(kind: str) -> str:
 @pages.get(f"/{_KIND}")
 def page(kind: str) -> str:
     group = _group(kind)
-    reading = partial(_works, nodes_of(kind), group, g.corpus.coverage)
-    works = Source(("works", kind, group["id"]), g.noun, ["year", "citations"], reading)
+    whole = partial(_works, nodes_of(kind), group, g.corpus.coverage)
+    head = partial(leading_members, g.corpus, kind, group["id"])
+    works = Source(("works", kind, group["id"]), g.noun, ["year", "citations"], whole, head)
     return render_template(
         "group.html",
         group=group,
@@ -79,7 +81,7 @@ def _works(nodes: StoredCorpus, group: Row, coverage: Coverage) -> pd.DataFrame:
 
 
 def _career(works: Source) -> dict[str, Any]:
-    years = works.rows()[0].facts["career"]
+    years = works.rows(needs_all=False)[0].facts["career"]
     counts = ("publications", g.noun), ("citations", "citation")
     return {name: yearly_chart(years, [], name, noun) for name, noun in counts if years}
 

@@ -37,14 +37,15 @@ class Source:
     """Where a list comes from. `whole` and `head` run as jobs, and `key` tells them from others.
 
     noun: what a row is. columns: those shown after its name. kind: of group, if a row is one.
-    head: the first so many rows, if they come much sooner than all. lane: that of `whole`.
+    head: the first so many rows, or None if they come no sooner than all. It may know the `total`.
+    lane: that of `whole`.
     """
 
     key: Hashable
     noun: str
     columns: list[str]
     whole: Callable[[], pd.DataFrame]
-    head: Callable[[int], pd.DataFrame] | None = None
+    head: Callable[[int], pd.DataFrame | None] | None = None
     lane: str | None = None
     kind: str | None = None
     head_rows: int = 4 * PAGE_ROWS  # as far as most readers go
@@ -55,16 +56,19 @@ class Source:
 
     def rows(self, needs_all: bool = True) -> tuple[Rows, bool]:
         """Its rows, or at least the first `head_rows`, and whether those are all."""
-        if head := self.head:
-            first = computed((self.key, "head"), lambda: Rows(head(self.head_rows + 1)), _READING)
-            if (is_whole := len(first) <= self.head_rows) or not needs_all:
-                return first, is_whole
+        first = computed((self.key, "head"), self._first_rows, _READING) if self.head else None
+        if first is not None and ((is_whole := len(first) <= self.head_rows) or not needs_all):
+            return first, is_whole
         return computed(self.key, lambda: Rows(self.whole()), _READING, self.lane), True
+
+    def _first_rows(self) -> Rows | None:
+        first = self.head(self.head_rows + 1) if self.head else None
+        return None if first is None else Rows(first)
 
 
 @dataclass(frozen=True)
 class Listing:
-    """One page of a list, after `skipped` rows. `total` is None while only the head is known."""
+    """One page of a list, after `skipped` rows. `total` may be None until all are read."""
 
     source: Source
     rows: list[Row]
@@ -93,7 +97,7 @@ def preview(source: Source, count: int) -> Listing | Obstacle:
 
     def first() -> Listing:
         rows, is_whole = source.rows(needs_all=False)
-        total = len(rows) if is_whole else None
+        total = len(rows) if is_whole else rows.facts.get("total")
         return Listing(source, _records(source, rows.table[:count]), total, facts=rows.facts)
 
     return attempt(first)
@@ -119,7 +123,7 @@ def _listing(source: Source, conditions: tuple[Condition, ...]) -> Listing:
         abort(_download(rows.table, np.asarray(numbers, np.int64)))
     skipped = min(page - 1, max(len(numbers) - 1, 0) // PAGE_ROWS) * PAGE_ROWS
     shown = rows.table.take(np.asarray(numbers[skipped : skipped + PAGE_ROWS], np.int64))
-    total, unfiltered = (len(numbers), len(rows)) if is_whole else (None, None)
+    total, unfiltered = (len(numbers), len(rows)) if is_whole else [rows.facts.get("total")] * 2
     return Listing(source, _records(source, shown), total, unfiltered, skipped, choice, rows.facts)
 
 

@@ -50,7 +50,7 @@ def _checked(stored: StoredCorpus) -> tuple[CypherQueries, dict[str, int]]:
     results = queries.results
     current_forecast(queries)
     counts = {
-        kind: stored.of_kind(node.label).rows("explorer/group_count")[0]["groups"]
+        kind: stored.of_kind(node.label).rows("groups/count_all")[0]["groups"]
         for kind, node in NODES.items()
         if (nodes := results.current(NODE_METHODS[kind])) and nodes.provenance.settings["measured"]
     }

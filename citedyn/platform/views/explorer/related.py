@@ -9,7 +9,9 @@ from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.queries.lists import ORIGINS
 from citedyn.platform.analysis.suggesting import Suggester
 from citedyn.platform.corpus import NAMING
+from citedyn.platform.graph.group_leaders import CITERS
 from citedyn.platform.views.explorer.listing import Source, listing
+from citedyn.platform.views.explorer.members import leading_members
 from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.requests import choice_argument, records
 
@@ -22,8 +24,9 @@ pages = corpus_pages("related")
 def linked_works(id_: str, direction: str) -> Source:
     """Those that cite a publication or an outside work (`in`), or that it cites (`out`)."""
     whole = partial(g.corpus.stored.read, "explorer/linked", id=id_, direction=direction)
+    head = partial(leading_members, g.corpus, CITERS, id_) if direction == "in" else None
     noun = g.noun if direction == "in" else "reference"
-    return Source(("linked", id_, direction), noun, ["year", "citations"], whole)
+    return Source(("linked", id_, direction), noun, ["year", "citations"], whole, head)
 
 
 def similar_works(id_: str, limit: int) -> Source:
