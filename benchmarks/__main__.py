@@ -9,7 +9,9 @@ import sys
 RUNS = {
     "previous": [[]],
     "pipeline": [[]],
+    "browsing": [[]],
     "in_memory": [["scotus"], ["2000000"], ["communities"]],
+    "movement": [[]],
     "loading": [[]],
     "matching": [["accuracy"], ["speed"], ["scale"]],
     "adding": [[]],

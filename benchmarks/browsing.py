@@ -2,8 +2,8 @@
 
     python -m benchmarks.browsing [--size 2000000]
 
-It uses the current store, and analyses whichever of its three corpora is missing: scotus, a large
-generated one with authors, venues and outside works, and a generated one of scotus's size.
+One store gets three corpora: scotus, a large generated one with authors, venues and outside works,
+and a generated one of scotus's size. With --keep FOLDER, those that are there are not made again.
 
 Works are drawn at random, and so are the works whose groups are opened. Times are medians.
 warm: a page that has been seen. cold: the first answer for one that a new explorer has not seen,
@@ -19,7 +19,6 @@ import sys
 import time
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -27,7 +26,7 @@ import pandas as pd
 import citedyn
 from benchmarks.corpora import FILES
 from benchmarks.generated_tables import write_tables
-from benchmarks.harness import AWAIT_INDEXES
+from benchmarks.harness import AWAIT_INDEXES, scratch_store
 from citedyn.platform.views.explorer.app import create_app
 
 TARGET = 2
@@ -143,13 +142,15 @@ def compare(large: str, *small: str, sample: int = 8) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=2_000_000, help="of the large corpus")
-    names = str(parser.parse_args().size), "scotus", str(_SCOTUS_SIZE)  # the largest is imported
-    for name in [name for name in names if name not in set(citedyn.corpora()["name"])]:
-        with TemporaryDirectory() as folder:
-            files = FILES.get(name) or write_tables(Path(folder), int(name), authors=True)
+    parser.add_argument("--keep", type=Path, help="leave the store in this folder")
+    arguments = parser.parse_args()
+    names = str(arguments.size), "scotus", str(_SCOTUS_SIZE)  # only the first can be imported
+    with scratch_store(arguments.keep) as folder:
+        for name in [name for name in names if name not in set(citedyn.corpora()["name"])]:
+            files = FILES.get(name) or write_tables(folder, int(name), authors=True)
             citedyn.analyse(*files, corpus=name, out=folder)
-    citedyn.query(AWAIT_INDEXES)
-    compare(*names)
+        citedyn.query(AWAIT_INDEXES)
+        compare(*names)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,13 @@ import citedyn
 
 RUNS = 3  # of each side, where a comparison is repeated
 AWAIT_INDEXES = "CALL db.awaitIndexes(86400)"
+# Linux's VmHWM starts afresh in a child, whereas getrusage would include this process's peak.
+WITH_PEAK = """
+import atexit
+atexit.register(lambda: print(*(line for line in open("/proc/self/status") if "VmHWM" in line)))
+from citedyn.cli.main import run
+run()
+"""
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Moving data in and out of Neo4j, against the usual ways, which are timed on a part.
 
-    python -m benchmarks.movement CORPUS
+    python -m benchmarks.movement [SIZE]
 
-The corpus must have a CCM fit. Its embeddings are written again, as good as unchanged. Both ways of
-reading take the best of equally many runs, and both ways of writing run once.
+A corpus of that size is generated, stored and fitted. Both ways of reading take the best of equally
+many runs, and both ways of writing run once.
 """
 
 import sys
@@ -11,7 +11,8 @@ import sys
 import numpy as np
 
 import citedyn
-from benchmarks.harness import RUNS, seconds
+from benchmarks.generated_tables import write_tables
+from benchmarks.harness import AWAIT_INDEXES, RUNS, scratch_store, seconds
 from citedyn.platform.analysis.fitting import KnowledgeSpace, knowledge_space
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.graph.freshness import pull
@@ -100,10 +101,14 @@ def _recall(corpus: str, space: KnowledgeSpace) -> float:
     return hits / (10 * RECALL_QUERIES)
 
 
-def report(corpus: str) -> None:
-    for name, value in compare(corpus).items():
-        print(f"{name:42}{value:16,.3f}")
+def main(size: str = "200000") -> None:
+    with scratch_store() as folder:
+        citedyn.load("table", *write_tables(folder, int(size)), corpus=size)
+        citedyn.fit(size)
+        citedyn.query(AWAIT_INDEXES)
+        for name, value in compare(size).items():
+            print(f"{name:42}{value:16,.3f}")
 
 
 if __name__ == "__main__":
-    report(sys.argv[1])
+    main(*sys.argv[1:2])

@@ -1,117 +1,111 @@
 """Seconds and peak memory of every feature, through the command line, the API and Cypher.
 
-    python -m benchmarks.pipeline [scotus hepth 200000 2000000] [--main-job] [--keep FOLDER]
+    python -m benchmarks.pipeline [500 scotus 200000 2000000] [--parts ...] [--keep FOLDER]
 
-A number stands for a generated corpus of that many publications. Each corpus gets an empty store.
-The long jobs are repeated through the API on the real corpora only; the difference is start-up.
+A number stands for a generated corpus of that many publications, with authors, venues, outside
+works and a hub. Each corpus gets an empty store, or with --keep the one that it had.
+
+first: the command, the first time. again: once more, with whatever it saved. api: the function,
+in a process that has called it before. The main job and the analyses are run once.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 import citedyn
-from benchmarks import browsing, movement
 from benchmarks.corpora import FILES
-from benchmarks.features import Feature, analyses, lookups, main_job
+from benchmarks.features import Examples, Feature, analyses, look_ups, main_job, readings
 from benchmarks.generated_tables import write_tables
-from benchmarks.harness import scratch_store, seconds
+from benchmarks.harness import AWAIT_INDEXES, WITH_PEAK, scratch_store, seconds
 from citedyn.cypher import cypher
-from citedyn.files import write_table
 from citedyn.platform.graph.store import connect
 
-HORIZONS = {"hepth": 3, "vis": 5}
-HORIZON = 10
-# Linux's VmHWM starts afresh in a child, whereas getrusage would include this process's peak.
-_PEAK = """
-import atexit, sys
-peak = lambda: open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
-atexit.register(lambda: print(peak(), file=sys.stderr))
-from citedyn.cli.main import run
-run()
+PARTS = ("main-job", "look-ups", "readings", "analyses")
+HORIZON = 5
+MOST_GROWTH = 13  # on ten times the corpus
+Row = dict[str, Any]
+_MOST_CITED = """
+MATCH (c:Corpus {name: $corpus}), (p:Publication {corpus: $corpus})
+WITH c, p, COUNT { (p)<-[:CITES]-() } AS cited ORDER BY cited DESC, p.id LIMIT 200
+WITH c, collect(p) AS works
+WITH c, works[0] AS hub, [p IN works WHERE EXISTS { (p)-[:CITES]->() }][-1] AS work
+RETURN work.id AS work, coalesce(work.title, work.id) AS title, hub.id AS hub, c.last_year AS last
 """
 
 
-def through_cli(feature: Feature) -> dict[str, float]:
+def through_cli(feature: Feature) -> Row:
     started = time.perf_counter()
-    command = [sys.executable, "-c", _PEAK, *feature.command]
+    command = [sys.executable, "-c", WITH_PEAK, *feature.command]
     done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(f"citedyn {' '.join(feature.command)} failed:\n{done.stderr}")
-    return {"cli": time.perf_counter() - started, "peak GB": int(done.stderr.split()[-1]) / 1e6}
+    if done.returncode:  # a small corpus is refused some analyses
+        return {"refused": done.stderr.splitlines()[-1][:60]}
+    peak = int(done.stdout.rpartition("VmHWM:")[2].split()[0]) / 1e6
+    return {"first": time.perf_counter() - started, "peak GB": peak}
 
 
-def through_api(feature: Feature, repeats: int = 1) -> float:
-    function, options = getattr(citedyn, feature.function), dict(feature.options)
-    if feature.function == "forecast":
-        out = options.pop("out")
-        return seconds(lambda: write_table(function(*feature.arguments, **options), out))
-    return seconds(lambda: function(*feature.arguments, **options), repeats)
+def through_api(feature: Feature) -> float:
+    function = getattr(citedyn, feature.function)
+    return seconds(lambda: function(*feature.arguments, **feature.options), repeats=2)
 
 
 def through_cypher(corpus: str, name: str, parameters: dict[str, Any]) -> float:
     """The library's file as it is, as a user of Neo4j Browser would run it."""
     store = connect()
-    return seconds(lambda: store.rows(cypher(name), corpus=corpus, **parameters), 3)
+    return seconds(lambda: store.rows(cypher(name), corpus=corpus, **parameters), repeats=2)
 
 
-def measure(
-    subject: str, folder: Path, everything: bool, authors: bool
-) -> Iterator[dict[str, Any]]:
-    real = subject in FILES
-    files = FILES[subject] if real else write_tables(folder, int(subject), authors)
-    horizon = HORIZONS.get(subject, HORIZON)
+def examples_of(corpus: str) -> Examples:
+    """By Cypher, so that the first look-up still has to check the corpus."""
+    (found,) = citedyn.query(_MOST_CITED, {"corpus": corpus}).itertuples()
+    word = max(found.title.split(), key=len)
+    return Examples(found.work, word, found.hub, found.last - 1 - HORIZON)
 
-    def jobs(corpus: str) -> Iterator[Feature]:
-        yield from main_job(corpus, files, folder, horizon)
-        if everything:
-            last = int(citedyn.corpora().set_index("name").at[corpus, "last_year"]) - 1
-            yield from analyses(corpus, folder, horizon, last)
 
-    yield {"feature": "db start", "api": seconds(citedyn.db_start)}
-    for feature in jobs(subject):
-        yield {"feature": feature.name, **through_cli(feature)}
-    for feature in jobs("copy") if real else ():
-        yield {"feature": feature.name, "api": through_api(feature)}
-
-    typical = citedyn.top(subject, limit=1000).iloc[-1]
-    word = max(typical["title"].split(), key=len) if pd.notna(typical["title"]) else typical["id"]
-    for feature in lookups(subject, typical["id"], word):
-        times = {"api": through_api(feature, 3), **through_cli(feature)}
-        yield {"feature": feature.name, **times, "cypher": through_cypher(subject, *feature.cypher)}
+def measure(corpus: str, folder: Path, parts: list[str]) -> Iterator[tuple[str, Row]]:
+    yield "db start", {"api": seconds(citedyn.db_start)}
+    if "main-job" in parts:
+        files = FILES.get(corpus) or write_tables(folder, int(corpus), authors=True)
+        for feature in main_job(corpus, files, folder, HORIZON):
+            yield feature.name, through_cli(feature)
+            citedyn.query(AWAIT_INDEXES)
+    examples = examples_of(corpus)
+    kinds = ["topic"] if corpus in FILES else ["topic", "venue", "author"]
+    for feature in look_ups(corpus, examples) * ("look-ups" in parts):
+        row = through_cli(feature) | {"again": through_cli(feature)["first"]}
+        row |= {"cypher": through_cypher(corpus, *feature.cypher)} if feature.cypher else {}
+        yield feature.name, row | {"api": through_api(feature)}
+    for feature in readings(corpus, examples, folder, kinds) * ("readings" in parts):
+        yield feature.name, through_cli(feature) | {"again": through_cli(feature).get("first")}
+    for feature in analyses(corpus, examples, HORIZON, kinds) * ("analyses" in parts):
+        yield feature.name, through_cli(feature)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subjects", nargs="*", default=["scotus", "hepth", "200000", "2000000"])
-    parser.add_argument("--main-job", action="store_true", help="skip the other long analyses")
-    parser.add_argument("--authors", action="store_true", help="generate those, and outside works")
+    parser.add_argument("corpora", nargs="*", default=["500", "scotus", "200000", "2000000"])
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--keep", type=Path, help="leave the stores and outputs in this folder")
-    arguments = parser.parse_args()
-    rows = []
-    for subject in arguments.subjects:
-        with scratch_store(arguments.keep and arguments.keep / subject) as folder:
-            for row in measure(subject, folder, not arguments.main_job, arguments.authors):
-                print(subject, row, file=sys.stderr, flush=True)
-                rows.append({"corpus": subject, **row})
-            if subject not in FILES and not arguments.main_job:
-                movement.report(subject)
-                if all(map(os.path.exists, FILES["scotus"])):
-                    for feature in main_job("scotus", FILES["scotus"], folder, HORIZON)[:-1]:
-                        through_api(feature)
-                    browsing.compare("scotus", subject)
-    table = pd.DataFrame(rows).groupby(["corpus", "feature"], sort=False).first()
+    arguments, rows = parser.parse_args(), {}
+    for corpus in arguments.corpora:
+        with scratch_store(arguments.keep and arguments.keep / corpus) as folder:
+            for name, row in measure(corpus, folder, arguments.parts):
+                print(corpus, name, row, file=sys.stderr, flush=True)
+                rows[corpus, name] = row
+    table = pd.DataFrame.from_dict(rows, orient="index")
     print(table.round(3).to_string(na_rep=""))
-    if {"200000", "2000000"} <= set(arguments.subjects):
-        growth = table.loc["2000000", "cli"] / table.loc["200000", "cli"]
-        print(f"\nFrom 200,000 to 2 million (target: at most 13)\n{growth.dropna().round(1)}")
+    for small, large in pairwise(arguments.corpora):
+        if large == f"{small}0":
+            growth = (table.loc[large, "first"] / table.loc[small, "first"]).dropna()
+            print(f"\nFrom {small} to {large} (target: at most {MOST_GROWTH})")
+            print(growth.sort_values().round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ import psutil
 
 from benchmarks.corpora import FILES
 from benchmarks.generated_tables import write_tables
-from benchmarks.harness import AWAIT_INDEXES
+from benchmarks.harness import AWAIT_INDEXES, WITH_PEAK
 from benchmarks.peers import RELEASE, ROOT, interpreter
 
 HORIZON, MIRANDA, LOOK_UP_RUNS = 5, "23601", 7
@@ -79,7 +79,7 @@ class Side:
         return "".join(printed)
 
     def cli(self, name: str, *arguments: object) -> None:
-        self.run(name, self.python, "-c", _WITH_PEAK, *arguments)
+        self.run(name, self.python, "-c", WITH_PEAK, *arguments)
 
     def five_commands(self, corpus: str, files: tuple[Path, Path]) -> None:
         self.cli("load", "load", "table", *files, "--corpus", corpus)
@@ -96,15 +96,6 @@ class Side:
         else:
             self.five_commands("first", files)
         self.cli("vector index, afterwards", "query", AWAIT_INDEXES)
-
-
-# Linux's VmHWM starts afresh in a child, whereas getrusage would include this process's peak.
-_WITH_PEAK = """
-import atexit
-atexit.register(lambda: print(*(line for line in open("/proc/self/status") if "VmHWM" in line)))
-from citedyn.cli.main import run
-run()
-"""
 
 
 def on_scotus(side: Side, way: str, files: tuple[Path, Path]) -> None:

@@ -25,6 +25,11 @@ def cache() -> Path:
     return folder.expanduser().resolve()
 
 
+def stop_threads_spinning() -> None:
+    """Torch's idle threads slow a fit severalfold beside a busy Neo4j. It reads this on import."""
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+
+
 def own_server_uri() -> str | None:
     """The address of the user's own Neo4j, or None for the managed one."""
     return os.environ.get("CITEDYN_NEO4J_URI") or None

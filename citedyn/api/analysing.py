@@ -31,7 +31,7 @@ def analyse(
     on_findings: Callable[[dict[str, Any]], None] | None = None,
     **options: Any,
 ) -> dict[str, Any]:
-    """Read files of any format, then measure, fit the CCM, forecast, store and write the report.
+    """Read files of any format, then measure, forecast, fit the CCM, store and write the report.
 
     Args:
         corpus: The name to store it under. The default is taken from the files, with a number if
@@ -72,11 +72,10 @@ def analyse(
         findings.measure()
         show(findings.found)
         job.offer()
-        notify("3/4 Fitting the CCM, and forecasting")
-        findings.fit()
-        job.offer()
-        findings.forecast(horizon)
+        notify("3/4 Forecasting, and fitting the CCM")
+        findings.forecast(horizon)  # first, since the fit needs the memory that an import takes
         show(findings.found)
+        findings.fit()
         job.offer()
         if job.name != stem:
             notify(f"{stem} is taken, so this is {job.name}. Give --replace to reuse a name.")

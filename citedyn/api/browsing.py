@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from citedyn.files import PathLike, atomic, check_destination
-from citedyn.platform.graph.catalog import list_corpora
+from citedyn.platform.graph.catalog import find_corpus, list_corpora
 from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.graph.store import connect
 from citedyn.platform.views.bloom import perspective
@@ -25,7 +25,7 @@ def browse(
     Args:
         port: The default is 8765, or a free port if that is taken. 0 is any free port.
         open_browser: Open the page in the default browser.
-        corpus: Open that corpus's page, and not the list of all.
+        corpus: Start at that corpus's page, and not the list of all.
         in_container: Listen on every interface of a container, whose host publishes the port on
             its own loopback. Requests must still be addressed to localhost or 127.0.0.1.
     """
@@ -33,11 +33,12 @@ def browse(
     from citedyn.platform.views.explorer.server import listen, serve
 
     with listen(port, in_container) as listener:
-        connect()  # a server that cannot be reached is reported here, and not on every page
-        app, address = create_app(), f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        store = connect()  # a server that cannot be reached is reported here, and not on every page
+        page = f"corpus/{quote(find_corpus(corpus, store).name)}/" if corpus else ""
+        app, address = create_app(), f"http://127.0.0.1:{listener.getsockname()[1]}/{page}"
         notify(f"The explorer is at {address} (Ctrl+C stops it)")
         if open_browser:
-            webbrowser.open(f"{address}corpus/{quote(corpus)}/" if corpus else address)
+            webbrowser.open(address)
         serve(app, listener)
 
 

@@ -12,6 +12,7 @@ from citedyn.errors import CitedynError
 from citedyn.files import TABLE_SUFFIXES, PathLike, check_destination, local_path
 from citedyn.platform.analysis.forecasting import USUAL_LEVEL, Outlook
 from citedyn.platform.conditions import Where
+from citedyn.platform.forecast.task import usual_horizon
 from citedyn.platform.selection import Selection
 
 
@@ -19,7 +20,7 @@ def forecast(
     corpus: CorpusOrName,
     ids: str | Iterable[str] = (),
     *,
-    years: int,
+    years: int | None = None,
     by: str | None = None,
     manuscript: PathLike | None = None,
     published: Years | None = None,
@@ -39,7 +40,8 @@ def forecast(
     cutoff. Low to high holds `level` of the outcomes. The cutoff is `until`, or the last complete
     year. Nothing after `until` is used; without it, the default also uses an unfinished last year
     and forecasts its publications. `model` is default, zero, recent, pam, ltcm, hawkes or ccm.
-    `published` keeps the publications of some years, such as "1990-1999".
+    `years` is five by default, or as many as a shorter history allows. `published` keeps the
+    publications of some years, such as "1990-1999".
 
     `by` is author, venue, institution, country, topic or a column, and `ids` are then of groups.
     A row has a group's `id` and `name`, its `publications` and their `citations` by the cutoff,
@@ -58,6 +60,8 @@ def forecast(
     if out is not None:
         check_destination(out, TABLE_SUFFIXES)
     whole, ids = corpus_of(corpus), as_names(ids)
+    selection = Selection.of(whole, exclude)
+    years = usual_horizon(selection.network, until) if years is None else years
     if manuscript is not None:
         from citedyn.platform.analysis.manuscript_forecast import forecast_manuscript
 
@@ -70,7 +74,7 @@ def forecast(
         result = frame if out is None else streamed(iter([pa.table(dict(frame))]), out)
         result.attrs = frame.attrs
         return result
-    outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
+    outlook = Outlook(selection, until, years, level, seed, device)
     rows = outlook.choose([] if by else ids, published, listed_in(whole, where), model)
 
     def delivered(pages: Iterator[pa.Table]) -> pd.DataFrame:
@@ -90,7 +94,7 @@ def prospects(
     corpus: CorpusOrName,
     kind: str = "top",
     *,
-    years: int,
+    years: int | None = None,
     by: str | None = None,
     limit: int = 20,
     published: Years | None = None,
@@ -113,8 +117,9 @@ def prospects(
     check_limit(limit)
     if by and kind != "top":
         raise CitedynError(f"Groups have no ranking of {kind}. Leave out --by or --kind.")
-    whole = corpus_of(corpus)
-    outlook = Outlook(Selection.of(whole, exclude), until, years, level, seed, device)
+    selection = Selection.of(whole := corpus_of(corpus), exclude)
+    years = usual_horizon(selection.network, until) if years is None else years
+    outlook = Outlook(selection, until, years, level, seed, device)
     rows = outlook.choose([], published, listed_in(whole, where), model)
     if by:
         from citedyn.platform.analysis.group_forecasts import GroupOutlook

@@ -20,14 +20,13 @@ from citedyn.platform.analysis.forecasting import USUAL_LEVEL, Outlook
 from citedyn.platform.analysis.simulation import Scenario, outline
 from citedyn.platform.conditions import Where
 from citedyn.platform.corpus import Corpus
+from citedyn.platform.forecast.task import USUAL_HORIZON
 from citedyn.platform.models import new_model
 from citedyn.platform.models.team import Run
 from citedyn.platform.selection import Selection
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-_USUAL_YEARS = 5
 
 
 class Fit:
@@ -80,7 +79,7 @@ class Fit:
         self,
         ids: Names = None,
         *,
-        years: int = _USUAL_YEARS,
+        years: int = USUAL_HORIZON,
         published: Years | None = None,
         where: Where = None,
         level: float = USUAL_LEVEL,
@@ -102,7 +101,7 @@ class Fit:
         if curve.empty:
             raise CitedynError(f"The publication {id} has had no complete year. Choose another.")
         if years is None:
-            years = min(_USUAL_YEARS, self._outlook(1, level).task.history)
+            years = min(USUAL_HORIZON, self._outlook(1, level).task.history)
         forecast = None
         if years:  # without the record, which a figure has no place for
             outlook = self._outlook(years, level)

@@ -3,7 +3,6 @@
 import atexit
 import errno
 import gc
-import os
 import sys
 import traceback
 import warnings
@@ -13,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from citedyn import settings
 from citedyn.deferred import import_without
 from citedyn.errors import CitedynError, CitedynWarning, name_flags
 from citedyn.platform.frames import only_print_answers
@@ -104,8 +104,7 @@ def _print_caveats(context: typer.Context, version: Version = False) -> None:
 
 def run() -> None:
     name_flags(on_command_line=True)
-    # By default torch's idle threads spin, which beside a busy Neo4j slows a fit severalfold.
-    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
+    settings.stop_threads_spinning()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)  # so that Python does not go through every object as it ends
     try:

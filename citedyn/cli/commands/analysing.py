@@ -117,7 +117,7 @@ def _print_ending(found: dict[str, Any]) -> None:
 
 def _next_steps(found: dict[str, Any]) -> list[list[str]]:
     name, leader = found["corpus"], found["most_cited"].at[0, "id"]
-    steps = [["browse", "--open"], ["show", name, leader], ["cocited", name, leader]]
+    steps = [["browse", name, "--open"], ["show", name, leader], ["cocited", name, leader]]
     steps.append(["trends", name, "--by", "work"])
     if found["authors"] is not None:
         steps.append(["show", name, found["authors"].at[0, "id"], "--by", "author"])

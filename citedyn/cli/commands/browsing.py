@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
 import citedyn
 from citedyn.cli.options import AsJson
@@ -16,6 +16,10 @@ app = typer.Typer()
 
 @app.command(rich_help_panel="Explore")
 def browse(
+    corpus: Annotated[
+        str | None,
+        Argument(metavar="[CORPUS]", help="The one to start at. Default: list all."),
+    ] = None,
     port: Annotated[
         int | None, Option(min=0, max=65535, help="Default: 8765, or a free one if that is taken.")
     ] = None,
@@ -27,7 +31,7 @@ def browse(
     ] = False,
 ) -> None:
     """Serve a read-only page for exploring the corpora, on this machine only."""
-    citedyn.browse(port=port, open_browser=open_browser, in_container=in_container)
+    citedyn.browse(port=port, open_browser=open_browser, in_container=in_container, corpus=corpus)
 
 
 @app.command(rich_help_panel="Explore")

@@ -14,6 +14,10 @@ app = typer.Typer()
 
 FORECASTER_NAMES = "default, zero, recent, or a model of `fit`"
 Years = Annotated[int, typer.Option(min=1, metavar="H", help="How many years after the cutoff.")]
+OptionalYears = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="H", help="Years after the cutoff. Default: 5."),
+]
 Forecaster = Annotated[str, typer.Option(help=f"{FORECASTER_NAMES}.")]
 Published = Annotated[
     str | None, typer.Option(metavar="YEARS", help="Only works of these years, such as 1990-1999.")
@@ -31,11 +35,11 @@ Level = Annotated[float, typer.Option(help="The share of outcomes that an interv
 @app.command(rich_help_panel="Forecast")
 def forecast(
     corpus: CorpusName,
-    years: Years,
     ids: Annotated[
         list[str] | None,
         typer.Argument(metavar="[ID]...", help="Of publications, or of groups. Default: all."),
     ] = None,
+    years: OptionalYears = None,
     by: By = None,
     manuscript: Manuscript = None,
     published: Published = None,
@@ -69,14 +73,14 @@ def forecast(
         emit(citedyn.forecast(corpus, ids or (), by=by, **options), as_json, out)
     else:
         top = citedyn.prospects(corpus, by=by, **options)
-        emit(top, title=f"The most new citations expected in {years} years")
+        emit(top, title=f"The most new citations expected in {top.attrs['years']} years")
         notify("For a forecast year by year, give IDs, --out or --json.")
 
 
 @app.command(rich_help_panel="Forecast")
 def prospects(
     corpus: CorpusName,
-    years: Years,
+    years: OptionalYears = None,
     kind: Annotated[str, typer.Option(help="top or awakenings.")] = "top",
     by: By = None,
     limit: Limit = 20,
@@ -99,7 +103,13 @@ def prospects(
 
 
 def _options(
-    years: int, until: Until, level: float, exclude: Exclude, device: str, seed: int, **more: Any
+    years: int | None,
+    until: Until,
+    level: float,
+    exclude: Exclude,
+    device: str,
+    seed: int,
+    **more: Any,
 ) -> dict[str, Any]:
     shared = {"years": years, "until": until, "level": level, "device": device, "seed": seed}
     return {**shared, "exclude": exclude, **more}

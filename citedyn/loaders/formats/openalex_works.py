@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.loaders.batches import Batch
+from citedyn.loaders.formats.titles import without_tags
 from citedyn.loaders.lists import as_count, is_filled, is_first_in_row, nest, unnest
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import as_text
@@ -88,7 +89,7 @@ def _publications(works: pa.RecordBatch, partition: str | None) -> pa.Table:
             "id": work_ids(works["id"]),
             "year": as_count(as_text(works["publication_year"], "year")),
             "date": works["publication_date"],
-            "title": pc.coalesce(works["title"], works["display_name"]),
+            "title": without_tags(pc.coalesce(works["title"], works["display_name"])),
             "venue": of_venue("display_name"),
             "venue_id": _short(of_venue("id")),
             "field": pc.coalesce(topic, _top_concept(works["concepts"])),

@@ -13,6 +13,7 @@ from citedyn.loaders.batches import Batch
 from citedyn.loaders.downloads.reading import RECORDS_PER_BATCH, listed, read_files
 from citedyn.loaders.downloads.rows import report_unreadable_count, whole_number
 from citedyn.loaders.downloads.signatures import export_of
+from citedyn.loaders.formats.titles import TAG
 from citedyn.loaders.formats.wos_addresses import institutions_and_countries
 from citedyn.loaders.formats.wos_references import parse_references
 from citedyn.loaders.formats.wos_tables import table_records
@@ -79,7 +80,7 @@ def _publication(record: Record) -> dict[str, Any]:
         "id": re.sub(r"^(ISI:|(?=\w{15}$))", "WOS:", text.get("UT", "")),  # as older files have it
         "year": year,
         "date": day if year else text.get("EA") or day,
-        "title": text.get("TI"),
+        "title": TAG.sub("", text.get("TI", "")) or None,
         "venue": text.get("SO"),
         "field": text.get("WC", "").partition(";")[0],
         "authors": authors or None,

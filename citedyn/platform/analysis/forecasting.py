@@ -157,6 +157,7 @@ class Outlook:
         return np.bincount(self.task.past.cited, minlength=self.past.network.size)
 
     def noted(self, frame: pd.DataFrame, record: Record | None = None) -> pd.DataFrame:
+        frame.attrs["years"] = self.years
         return with_notes(frame, self.notes, record)
 
     def _saved(self, model: str) -> SavedForecast | None:

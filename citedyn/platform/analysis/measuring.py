@@ -1,6 +1,7 @@
 """Computing every declared measure, and publishing it."""
 
 from collections.abc import Iterable
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -14,6 +15,7 @@ from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import Result
 from citedyn.platform.stats.measures import MEASURES
 from citedyn.platform.stats.measures.base import Measuring
+from citedyn.threads import in_thread
 
 
 def compute_measure(name: str, measuring: Measuring) -> dict[str, pa.Array]:
@@ -32,12 +34,11 @@ def measure_table(measuring: Measuring) -> pd.DataFrame:
     corpus = _checked(measuring).corpus
     named = pa.concat_tables(corpus.pages(NAMING))
     columns = {name: named[name] for name in NAMING}
+    computed = _compute(
+        [name for name in MEASURES if not _is_published(name, measuring)], measuring
+    )
     for name in MEASURES:
-        known, wanted = corpus.results.current(name), _result(name, measuring)
-        if known and (known.provenance, [*known.excluded]) == (wanted.provenance, wanted.excluded):
-            columns |= {key: corpus.column(key) for key in known.properties}
-        else:
-            columns |= compute_measure(name, measuring)
+        columns |= computed.get(name) or {key: corpus.column(key) for key in property_names(name)}
     return to_pandas([pa.table(columns)])
 
 
@@ -45,12 +46,30 @@ def publish_measures(measuring: Measuring, names: Iterable[str] = MEASURES) -> l
     """Returns the names of the properties."""
     # The inputs are noted first, so that an edit while they are read outdates the values.
     results = [_result(name, _checked(measuring)) for name in names]
-    values: dict[str, pa.Array] = {}
-    for result in results:
-        values |= compute_measure(result.method, measuring)
+    computed = _compute([result.method for result in results], measuring)
+    values = {key: column for columns in computed.values() for key, column in columns.items()}
     release_freed()
     measuring.corpus.results.publish(results, values)
     return list(values)
+
+
+def _compute(names: list[str], measuring: Measuring) -> dict[str, dict[str, pa.Array]]:
+    """Those that need only the years and citations are computed beside the others."""
+
+    def some(chosen: Iterable[str]) -> dict[str, dict[str, pa.Array]]:
+        return {name: compute_measure(name, measuring) for name in chosen}
+
+    plain = [name for name in names if MEASURES[name].temporal and not MEASURES[name].columns]
+    beside = in_thread(partial(some, plain))
+    computed = some(name for name in names if name not in plain) | beside.result()
+    return {name: computed[name] for name in names}
+
+
+def _is_published(name: str, measuring: Measuring) -> bool:
+    known, wanted = measuring.corpus.results.current(name), _result(name, measuring)
+    return bool(
+        known and (known.provenance, [*known.excluded]) == (wanted.provenance, wanted.excluded)
+    )
 
 
 def _result(name: str, measuring: Measuring) -> Result:

@@ -18,11 +18,11 @@ from citedyn.platform.analysis.topics import chosen_topics, describe_topics
 from citedyn.platform.analysis.trend_lists import WORK, Narrowed, list_trends
 from citedyn.platform.analysis.trends import Window
 from citedyn.platform.forecast.forecasters import default_caveat
+from citedyn.platform.forecast.task import USUAL_HORIZON
 from citedyn.platform.groups.kinds import TOPIC
 from citedyn.platform.selection import Selection
 
 LISTED = 5
-USUAL_HORIZON = 5
 
 
 @dataclass(eq=False)

@@ -12,6 +12,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.analysis.breakthroughs import USUAL_FALSE_DISCOVERIES
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.groups.base import Groups
+from citedyn.platform.provenance import digest
 from citedyn.platform.selection import Selection
 from citedyn.platform.stats.trends import counting
 from citedyn.platform.stats.trends.counting import COUNTED, membership
@@ -60,7 +61,7 @@ def topic_trends(
     found = group_trends(window, topics.among(counted), of)
     if found.empty:
         return found
-    literature = literatures(past.network, membership(past, topics))
+    literature = _literatures(past, topics)
     if (np.bincount(literature) > 1).any():
         joined = replace(topics, group=literature[topics.group]).among(counted)
         whole = group_trends(window, joined, of).reindex(literature[found.index])
@@ -91,6 +92,14 @@ def with_verdicts(
     direction = np.where(found["change"] > 0, RISING, FADING)
     trend = np.where(corrected <= false_discoveries, direction, STEADY)
     return found.assign(luck_corrected=corrected, trend=trend).sort_values("luck", kind="stable")
+
+
+def _literatures(past: Selection, topics: Groups) -> np.ndarray:
+    """They take a pass over the citations, and every list of topics needs them."""
+    key = digest(past.network.fingerprint, topics.publication.data, topics.group.data)
+    return past.corpus.remembered(
+        f"literatures {key}", lambda: literatures(past.network, membership(past, topics))
+    )
 
 
 def _columns(trends: Trends) -> dict[str, np.ndarray]:

@@ -29,6 +29,7 @@ _BOOSTING = {
     "lambda_l2": 1000,
     "feature_fraction": 0.5,
     "max_bin": 63,
+    "bin_construct_sample_cnt": 20_000,  # sorting ten times as many outlasts the boosting
     "feature_pre_filter": False,
     "force_col_wise": True,
     "deterministic": True,

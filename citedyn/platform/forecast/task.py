@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from citedyn.platform.forecast.covariates import Covariates
     from citedyn.platform.models.base import Model
 
-LONGEST_HORIZON = 50
+USUAL_HORIZON, LONGEST_HORIZON = 5, 50
 # A corpus may open with a trickle, or be stated to cover one. So few citations are no history.
 _TRICKLE_ONE_IN = 1000
 
@@ -93,6 +93,11 @@ class Task:
         if self.fitter:
             return self.fitter(name, self.cutoff)
         return model_class(name)(seed=self.seed).fit(self.past)
+
+
+def usual_horizon(network: Network, until: int | None) -> int:
+    """Five years, or as many as a shorter history allows."""
+    return min(USUAL_HORIZON, Task.of(network, until, 1).history)
 
 
 def checked_cutoff(network: Network, until: int | None) -> int:

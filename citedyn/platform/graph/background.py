@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import contextmanager
 from enum import Enum, auto
 from itertools import count
 from queue import SimpleQueue
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from citedyn import settings
 from citedyn.platform.graph.managed.server import ManagedServer
+from citedyn.threads import in_thread
 
 if TYPE_CHECKING:
     from citedyn.platform.corpus import Corpus
@@ -44,12 +44,13 @@ class Storing:
         self._corpus: Future[Corpus] = Future()
         self._offers: SimpleQueue[Results | _Ending] = SimpleQueue()
         self._name: Future[str] = Future()
-        self._outcome: Future[dict[str, Any]] = Future()
-        self.thread = Thread(target=self._run, daemon=True)  # so that Ctrl-C need not wait
+        self.outcome = in_thread(self._store)
 
     @property
     def name(self) -> str:
         """Waits for the server."""
+        wait([self._name, self.outcome], return_when=FIRST_COMPLETED)  # type: ignore[arg-type]
+        self._check()
         return self._name.result()
 
     def begin(self, corpus: Corpus) -> None:
@@ -65,15 +66,15 @@ class Storing:
         """Returns what `save` does."""
         self.offer()
         self._offers.put(_Ending.FINISHED)
-        return self._outcome.result()
+        return self.outcome.result()
 
     def call_off(self) -> None:
         self._corpus.cancel()
         self._offers.put(_Ending.CALLED_OFF)
 
     def _check(self) -> None:
-        if self._outcome.done():
-            self._outcome.result()
+        if self.outcome.done():
+            self.outcome.result()
 
     def _latest_offers(self) -> Iterator[Results]:
         """One that a later one has overtaken is passed over, which saves a pass over the nodes."""
@@ -85,14 +86,6 @@ class Storing:
                 raise CancelledError
             if _Ending.FINISHED in offers:
                 return
-
-    def _run(self) -> None:
-        try:
-            self._outcome.set_result(self._store())
-        except BaseException as error:
-            self._outcome.set_exception(error)
-            if not self._name.done():
-                self._name.set_exception(error)
 
     def _store(self) -> dict[str, Any]:
         if not settings.own_server_uri():
@@ -125,13 +118,13 @@ def free_name(stem: str, taken: Iterable[StoredCorpus]) -> str:
 @contextmanager
 def storing(namer: Namer, replace: bool) -> Iterator[Storing]:
     """The server starts at once."""
+    settings.stop_threads_spinning()
     job = Storing(namer, replace)
-    job.thread.start()
     try:
         yield job
     except Exception:
         job.call_off()
-        job.thread.join(_PATIENCE_SECONDS)
+        wait([job.outcome], _PATIENCE_SECONDS)
         raise
     finally:
         job.call_off()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -19,6 +18,7 @@ from citedyn.platform.graph.locks import is_locked
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.stats.measures.base import Structure
 from citedyn.platform.stats.measures.structure import communities
+from citedyn.threads import in_thread
 
 if TYPE_CHECKING:
     from graphdatascience import GraphDataScience
@@ -67,9 +67,7 @@ def gds_structure(stored: StoredCorpus, corpus: Corpus, nodes: np.ndarray) -> St
 
     GDS's Leiden repeats its answer only on one thread, where it takes several times as long.
     """
-    beside = ThreadPoolExecutor(1)
-    found = beside.submit(communities, corpus)
-    beside.shutdown(wait=False)
+    found = in_thread(lambda: communities(corpus))
     with projection(stored, {"CITES": {"type": "CITES"}}) as (gds, graph):
         ranking = gds.page_rank.mutate(
             graph, "pagerank", max_iterations=_MOST_ROUNDS, log_progress=False

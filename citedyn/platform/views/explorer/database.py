@@ -11,7 +11,7 @@ from citedyn import settings
 from citedyn.errors import CitedynError, NotFoundError
 from citedyn.platform.graph.managed.server import ManagedServer
 from citedyn.platform.graph.store import Store, connect
-from citedyn.platform.views.explorer.jobs import Made, in_thread
+from citedyn.threads import Made, in_thread
 
 ANSWER_SECONDS = 5  # listing the corpora takes a few milliseconds
 

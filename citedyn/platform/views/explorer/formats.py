@@ -7,6 +7,7 @@ from flask import g, request
 from jinja2 import pass_context
 
 from citedyn.platform.analysis.schema import DERIVED
+from citedyn.platform.views.changes import percent_change
 from citedyn.platform.views.explorer.requests import Row
 
 HEADINGS = {name: declared.heading for name, declared in DERIVED.items()} | {
@@ -62,7 +63,7 @@ def number(value: Any, column: str = "") -> str:
     if column == "similarity":
         return f"{value:.2f}"
     if column == "change":
-        return f"{value:+.1%}".replace("-", "\N{MINUS SIGN}")
+        return percent_change(value, decimals=1)
     is_whole = value == round(value, 0) or abs(value) >= 99.95
     return f"{value:,.0f}" if is_whole else f"{value:#.3g}"
 

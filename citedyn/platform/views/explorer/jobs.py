@@ -5,10 +5,10 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import nullcontext
-from threading import Lock, Thread
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any
 
-Made = TypeVar("Made")
+from citedyn.threads import Made, in_thread
 
 _MOST_KEPT = 500
 _MOST_BYTES = 1 << 30  # four whole rankings of 2 million publications
@@ -17,20 +17,6 @@ _RETRY_SECONDS = 30  # long enough that a page which polls does not repeat a fai
 
 class PendingError(Exception):
     """What was asked for is not ready yet. The message says what is being done."""
-
-
-def in_thread(make: Callable[[], Made]) -> Future[Made]:
-    """An executor's threads would keep Ctrl+C waiting for them."""
-    future: Future[Made] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(make())
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return future
 
 
 class Jobs:

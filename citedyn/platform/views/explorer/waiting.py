@@ -8,7 +8,8 @@ from typing import Any
 from flask import current_app, g, request
 
 from citedyn.errors import CitedynError
-from citedyn.platform.views.explorer.jobs import Jobs, Made, PendingError
+from citedyn.platform.views.explorer.jobs import Jobs, PendingError
+from citedyn.threads import Made
 
 # A browser gets the rest of its page after this long, and then asks again for what is missing.
 BROWSER_SECONDS = 0.3

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from citedyn.platform.analysis.trends import FADING, RISING
+from citedyn.platform.views.changes import percent_change
 from citedyn.platform.views.report.charts.style import short
 from citedyn.platform.views.report.findings.wording import (
     LONGEST_NAME,
@@ -84,5 +85,5 @@ def _work(study: Study, row: Row) -> Entry:
 
 
 def _change(name: str, row: Row, halves: str) -> Entry:
-    change = f"{row['change']:+.0%} a year".replace("-", "\N{MINUS SIGN}")
+    change = f"{percent_change(row['change'], decimals=0)} a year"
     return Entry(name, change, abs(row["change"]), halves, row["trend"])
