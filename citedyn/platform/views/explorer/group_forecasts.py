@@ -12,6 +12,7 @@ import pyarrow as pa
 from flask import g
 
 from citedyn.errors import MissingStepError
+from citedyn.memory import release_freed
 from citedyn.platform.analysis.grouping import kind_of
 from citedyn.platform.analysis.queries.base import Queries
 from citedyn.platform.analysis.saved_forecasts import current_forecast
@@ -59,6 +60,7 @@ def _kept(queries: Queries, kind: str, wanted: Provenance) -> pa.Table:
     name = f"forecast-by-{kind}"
     if queries.results.table_provenance(name) != wanted:
         queries.results.keep_whole_table(name, wanted, _forecast(queries, kind, wanted))
+        release_freed()
     return queries.results.table(name)
 
 

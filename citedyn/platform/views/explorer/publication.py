@@ -37,8 +37,8 @@ def page() -> str:
         abort(400, f"At most {MOST_EXPANSIONS} neighbours can be expanded at once.")
     depth = min(max(number_argument("depth") or USUAL_DEPTH, 1), MOST_DEPTH)
     (publication,) = records(g.corpus.show(id_))
-    similar = preview(similar_works(id_, MOST_SIMILAR), MOST_SIMILAR)
-    stop_waiting()  # suggestions take longer than all the rest, so a browser gets them afterwards
+    if is_from_browser():  # it gets similar and suggested works afterwards, as they take longest
+        stop_waiting()
     return render_template(
         "publication.html",
         publication=publication,
@@ -51,7 +51,7 @@ def page() -> str:
         inspired=_source_tree(id_, 1, inspired=True),
         depth=depth,
         most_depth=MOST_DEPTH,
-        similar=similar,
+        similar=preview(similar_works(id_, MOST_SIMILAR), MOST_SIMILAR),
         **_history(id_),
     )
 
