@@ -74,7 +74,9 @@ def test_the_service_command_is_one_that_citedyn_takes(cli, monkeypatch):
     monkeypatch.setattr(citedyn, "browse", lambda **options: calls.append(options))
     cli(*SERVICES["citedyn"]["command"])
     published = int(SERVICES["citedyn"]["ports"][0].split(":")[-1])
-    assert calls == [{"port": published, "open_browser": False, "in_container": True}]
+    assert calls == [
+        {"port": published, "open_browser": False, "in_container": True, "corpus": None}
+    ]
 
 
 def test_a_server_with_these_settings_is_healthy_and_serves_citedyn(

@@ -175,6 +175,16 @@ def test_only_reads_addressed_to_this_machine_are_answered(client, bare):
     assert client.post("/start", data={"token": "güess"}).status_code == 403
 
 
+def test_it_can_start_at_a_corpus(bare, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setattr("citedyn.platform.views.explorer.server.serve", lambda *_: None)
+    citedyn.browse(port=0, open_browser=True, corpus=bare)
+    assert opened[0].endswith("/corpus/browse%20bare/")
+    with pytest.raises(CitedynError, match="no corpus named 'absent'"):
+        citedyn.browse(port=0, corpus="absent")
+
+
 def test_it_listens_on_loopback_and_finds_a_port():
     with listen(None) as first, listen(None) as second:
         assert first.getsockname()[0] == second.getsockname()[0] == "127.0.0.1"

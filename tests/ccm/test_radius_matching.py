@@ -66,6 +66,6 @@ def test_a_radius_out_of_reach_is_said_and_a_large_corpus_gives_its_first_years(
 
     monkeypatch.setattr(matching, "MOST_PUBLICATIONS", 250)
     monkeypatch.setattr(matching, "fitted_radius", fitted_radius)
-    with pytest.warns(CitedynWarning, match="radius of 0.20 than 0.50"):
+    with pytest.warns(CitedynWarning, match="0.50 at best, and the real ones at 0.20"):
         rows = citedyn.simulate(corpus, placement="recent", dimensions=8, steps=0)
     assert set(sizes) == {240} and rows["publications"].item() == 400

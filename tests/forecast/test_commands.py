@@ -96,6 +96,13 @@ def test_backtest_shows_every_forecaster(corpus):
     assert rows.notna().all(axis=None)
 
 
+def test_the_horizon_is_five_years_or_as_many_as_the_history_has(corpus, stored, cli):
+    assert list(citedyn.forecast(corpus, "p5", model="recent")["year"]) == [*range(2006, 2011)]
+    short = citedyn.forecast(corpus, "p5", model="recent", until=GRAPH.citation_years[0] + 2)
+    assert len(short) == 3
+    assert "expected in 5 years" in cli("forecast", stored, "--model", "recent")
+
+
 def test_rankings(corpus):
     top = citedyn.prospects(corpus, years=3, limit=5)
     totals = citedyn.forecast(corpus, years=3).groupby("id")["mean"].sum()

@@ -78,6 +78,12 @@ def test_every_form_gives_the_same_corpus(tmp_path, form):
     assert result.column("date")["WOS:3"] == "2019-11"
 
 
+def test_a_title_loses_its_formatting_and_keeps_its_other_brackets(tmp_path):
+    title = "<SUP>14</SUP>C in <i>Zea</i> at <5 m and <x>"
+    write(path := tmp_path / "savedrecs.txt", plain([record(1, "Alder, A", 2001, ALDER, TI=title)]))
+    assert rows(path, "publications")[0]["title"] == "14C in Zea at <5 m and <x>"
+
+
 def test_overlapping_exports_merge_from_folders_and_archives(tmp_path):
     write(tmp_path / "all" / "savedrecs.txt", plain(RECORDS[:2]))
     write_zip(tmp_path / "all" / "more.zip", {"a/savedrecs.txt": tabbed(RECORDS[1:2])})

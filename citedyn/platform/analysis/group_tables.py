@@ -139,7 +139,7 @@ def _career(found: GroupWorks, coverage: Coverage) -> pd.DataFrame:
     counts &= found.citing_years >= published[found.cited]
     cited, when = found.cited[counts], found.citing_years[counts]
     rows, so_far = [], np.zeros(len(published), dtype=np.int64)
-    for year in range(published[is_covered].min(initial=UNDATED), (coverage.last_year or 0) + 1):
+    for year in range(published[is_covered].min(initial=UNDATED), coverage.years.stop):
         so_far += (new := np.bincount(cited[when == year], minlength=len(published)))
         (index,) = h_index(np.zeros_like(so_far), so_far, 1)
         rows.append([year, (published == year).sum(), new.sum(), index])

@@ -32,14 +32,14 @@ def compute_measure(name: str, measuring: Measuring) -> dict[str, pa.Array]:
 def measure_table(measuring: Measuring) -> pd.DataFrame:
     """A row for each publication. Values that are published and still hold are not made again."""
     corpus = _checked(measuring).corpus
-    named = pa.concat_tables(corpus.pages(NAMING))
-    columns = {name: named[name] for name in NAMING}
-    computed = _compute(
-        [name for name in MEASURES if not _is_published(name, measuring)], measuring
-    )
-    for name in MEASURES:
-        columns |= computed.get(name) or {key: corpus.column(key) for key in property_names(name)}
-    return to_pandas([pa.table(columns)])
+    published = [name for name in MEASURES if _is_published(name, measuring)]
+    known = [*NAMING, *(key for name in published for key in property_names(name))]
+    table = pa.concat_tables(corpus.pages(known))  # in one pass over a stored corpus's nodes
+    columns = {key: table[key] for key in known}
+    for computed in _compute([n for n in MEASURES if n not in published], measuring).values():
+        columns |= computed
+    order = [*NAMING, *(key for name in MEASURES for key in property_names(name))]
+    return to_pandas([pa.table(columns).select(order)])
 
 
 def publish_measures(measuring: Measuring, names: Iterable[str] = MEASURES) -> list[str]:

@@ -58,9 +58,8 @@ def matched_kappa(fit: Fitted, new_places: bool = True) -> float:
         results.keep_model(file, ({"match": list(match)}, {}))
     if abs(match.nearest - match.radius) > TOLERANCE * match.radius:
         caveat(
-            f"No trial of the CCM came nearer to the corpus's citation radius of "
-            f"{match.radius:.2f} than {match.nearest:.2f}, so kappa {match.kappa:.3g} matches it "
-            "only roughly."
+            "The CCM's simulations match this corpus only roughly. Their references lie at a mean "
+            f"distance of {match.nearest:.2f} at best, and the real ones at {match.radius:.2f}."
         )
     return match.kappa
 

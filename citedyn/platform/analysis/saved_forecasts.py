@@ -99,6 +99,8 @@ def saved_forecast(queries: Queries, id_: str) -> pd.DataFrame | None:
         import_without("pyarrow.parquet")
     if not (saved := current_forecast(queries)):
         return None
-    rows = queries.results.table(SAVED_FORECAST, [id_])
-    record = SavedForecast(queries.results, saved).record()
-    return with_notes(arrow_answer(rows), [], record) if len(rows) else None
+    if not len(rows := queries.results.table(SAVED_FORECAST, [id_])):
+        return None
+    frame = arrow_answer(rows)
+    frame.attrs["years"] = saved.settings["years"]
+    return with_notes(frame, [], SavedForecast(queries.results, saved).record())

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import tee
 from typing import Any
 
@@ -78,14 +78,14 @@ def reserving(
             corpus = detached(corpus, math.inf)
         awaited, offers = tee(offers or [corpus.results])
 
+        @cache
         def await_measured() -> Measured:
-            first = next(awaited)
-            return Measured(first, wanted_nodes(corpus, first))
+            return _measured(corpus, next(awaited))
 
         with scratch_folder() as folder:
-            staged, facts = stage_corpus(corpus, folder), (corpus.stated, corpus.read_in)
+            staged = stage_corpus(corpus, folder)
             with reserved[name].loading(
-                staged, *facts, corpus.thesaurus, cache(await_measured), **noted
+                staged, corpus.stated, corpus.read_in, corpus.thesaurus, await_measured, **noted
             ) as loaded:
                 written = _publish(corpus, loaded, offers)
         return {**loaded.report, "seconds": time.perf_counter() - started, "results": written}
@@ -103,10 +103,13 @@ def store_staged(
     reserved: Reservation, staged: Staged, stated: Stated, read_in: int
 ) -> dict[str, Any]:
     """Returns the load report. A large corpus gets its groups' nodes from `stats`."""
-    with reserved.loading(staged, stated, read_in, {}) as loaded:
-        if names_groups(staged):
-            corpus = read_staged(staged, stated, read_in, **reserved.naming)
-            _publish(corpus, loaded, [corpus.results])
+    if not names_groups(staged):
+        with reserved.loading(staged, stated, read_in, {}) as loaded:
+            return loaded.report
+    corpus = read_staged(staged, stated, read_in, **reserved.naming)
+    measured = partial(_measured, corpus, corpus.results)
+    with reserved.loading(staged, stated, read_in, {}, measured) as loaded:
+        _publish(corpus, loaded, [corpus.results])
     return loaded.report
 
 
@@ -127,6 +130,10 @@ def names_groups(staged: Staged) -> bool:
         is_small = file.metadata.num_rows <= MOST_READ_AT_ONCE
         columns = file.read(names).columns if is_small else ()
         return any(len(as_texts(column.combine_chunks()).flatten()) for column in columns)
+
+
+def _measured(corpus: Corpus, results: Results) -> Measured:
+    return Measured(results, wanted_nodes(corpus, results))
 
 
 def _publish(corpus: Corpus, loaded: Loaded, offers: Iterable[Results]) -> list[str]:

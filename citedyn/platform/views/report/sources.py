@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from citedyn.platform.stats.source_graph import ALL_TOPICS
+from citedyn.platform.stats.source_graph import ALL_TOPICS, surest_origin
 from citedyn.platform.views.report.charts.plot import Note, Plot
 from citedyn.platform.views.report.charts.scales import Axis
 from citedyn.platform.views.report.charts.style import (
@@ -31,7 +31,7 @@ _GRAPHS = {"sources": "Ref-sources", "citations": "Citations"}
 def _table(study: Study, name: str, lacking: str = "") -> tuple[pd.DataFrame, str]:
     """The rows of the surest origin, and a sentence that says which that is."""
     require(study.sources, "The corpus has no ref-sources.")
-    origin = min(study.sources["origins"]["origin"], key=["annotated", "rule", "predicted"].index)
+    origin = surest_origin(study.sources["origins"]["origin"])
     table = study.sources.get(name, pd.DataFrame())
     table = table[table["origin"] == origin] if "origin" in table else table
     require(len(table), lacking)
