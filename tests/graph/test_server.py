@@ -93,8 +93,11 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
 
 def test_a_store_with_anything_in_it_is_never_bulk_imported(tables, name, monkeypatch):
     monkeypatch.setattr(bulk_import, "BULK_CITATIONS", 1)
+    monkeypatch.setattr(bulk_import, "SLOW_IN_BATCHES", 1)
+    monkeypatch.setattr(bulk_import, "notify", (said := []).append)
     citedyn.query("MERGE (:Diary)", write=True)
     assert citedyn.load("table", *tables(40), corpus=name, replace=True)["method"] != "bulk import"
+    assert "set CITEDYN_HOME to a new folder" in said[0]
     assert len(citedyn.query("MATCH (d:Diary) DELETE d RETURN 1", write=True)) == 1
 
 

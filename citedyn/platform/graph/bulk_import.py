@@ -19,10 +19,12 @@ from citedyn.platform.graph.stored_results import encode_results
 from citedyn.platform.results import Results
 from citedyn.platform.staged import Staged
 from citedyn.platform.stats.measures import MEASURES
-from citedyn.progress import progress
+from citedyn.progress import notify, progress
 
 # Below this, stopping and starting the server costs more than the import saves.
 BULK_CITATIONS = 1_000_000
+# From this many, batches take about a minute longer than the import.
+SLOW_IN_BATCHES = 8_000_000
 
 
 class Measured(NamedTuple):
@@ -45,11 +47,17 @@ def try_bulk_import(
 ) -> bool:
     """Import if the corpus is large and the managed store holds nothing and is not in use."""
     server, names = store.server, parquet.read_schema(staged.publications).names
-    if server is None or record["citations"] + record["outside_references"] < BULK_CITATIONS:
+    citations = record["citations"] + record["outside_references"]
+    if server is None or citations < BULK_CITATIONS:
         return False
     if not fits_a_header(names) or _has_empty_lists(staged):  # the import would drop those
         return False
     if not _is_unused(store, record["name"]):  # before the wait, which batches can do without
+        if citations >= SLOW_IN_BATCHES:
+            notify(
+                "Only an empty, idle store can take the offline import, so this load takes about "
+                "three times as long. For a store of its own, set CITEDYN_HOME to a new folder."
+            )
         return False
     measured = await_measured()
     if not fits_a_header([*names, *measured.results.finished]):

@@ -14,11 +14,16 @@ from citedyn.platform.frames import to_pandas
 from citedyn.platform.graph.group_leaders import OUTSIDE, noted_ranking
 from citedyn.platform.graph.queries import CypherQueries
 from citedyn.platform.views.explorer.history_chart import Chart, total_chart, yearly_chart
-from citedyn.platform.views.explorer.listing import Source, listing, preview
+from citedyn.platform.views.explorer.listing import PAGE_ROWS, Source, listing, preview
 from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.related import linked_works
 from citedyn.platform.views.explorer.requests import Row, records
-from citedyn.platform.views.explorer.waiting import WHOLE_CORPUS, attempt
+from citedyn.platform.views.explorer.waiting import (
+    WHOLE_CORPUS,
+    attempt,
+    is_from_browser,
+    stop_waiting,
+)
 
 _COCITED = 8
 
@@ -41,11 +46,14 @@ def page() -> str:
         raise NotFoundError(f"{g.name} has no outside work with the id {id_!r}.")
     citing = linked_works(id_, "in")
     together = Source(("cocited", id_), "work", ["shared"], partial(_cocited, g.corpus, id_))
+    citers, charts = listing(citing), attempt(_charts, found[0], citing)
+    if is_from_browser() and found[0]["citations"] > PAGE_ROWS:
+        stop_waiting()  # co-citations take the references of every citer, so they come afterwards
     return render_template(
         "outside_work.html",
         work=found[0] | {"outside": True},
-        citing=listing(citing),
-        charts=attempt(_charts, found[0], citing),
+        citing=citers,
+        charts=charts,
         cocited=preview(together, _COCITED),
     )
 
