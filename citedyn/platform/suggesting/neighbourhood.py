@@ -16,7 +16,6 @@ _CITERS_A_STEP = 20_000  # shared out among them; a hub gives its latest
 _LONGEST_LIST = 2_000
 _MOST_STARTS = 400
 _DAMPING = 0.7
-_MEMORY_FLOOR = 0.3
 
 
 @dataclass(frozen=True, eq=False)

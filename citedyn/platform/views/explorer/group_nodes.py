@@ -1,6 +1,5 @@
 """What the pages read from the nodes of authors, venues, institutions and topics."""
 
-import shlex
 from functools import partial
 
 import pandas as pd
@@ -18,7 +17,7 @@ from citedyn.platform.groups.kinds import NODES, TOPIC
 from citedyn.platform.stats.indicators import INDICATORS
 from citedyn.platform.views.explorer.formats import kind_name
 from citedyn.platform.views.explorer.listing import Source
-from citedyn.platform.views.explorer.requests import Row
+from citedyn.platform.views.explorer.requests import Row, command
 
 _TRENDS = ["change", "change_low", "change_high", "trend"]
 
@@ -27,7 +26,7 @@ def nodes_of(kind: str) -> StoredCorpus:
     """Raises unless they are measured and up to date."""
     if kind not in g.kinds:
         raise MissingStepError(
-            f"The {kind}s of {g.name} are not measured", f"citedyn stats {shlex.quote(g.name)}"
+            f"The {kind}s of {g.name} are not measured", command("citedyn stats {corpus}")
         )
     stored: StoredCorpus = g.corpus.stored
     return stored.of_kind(NODES[kind].label)

@@ -96,9 +96,8 @@ def preview(source: Source, count: int) -> Listing | Obstacle:
     """The first rows, whatever the address says."""
 
     def first() -> Listing:
-        rows, is_whole = source.rows(needs_all=False)
-        total = len(rows) if is_whole else rows.facts.get("total")
-        return Listing(source, _records(source, rows.table[:count]), total, facts=rows.facts)
+        rows, _ = source.rows(needs_all=False)
+        return Listing(source, _records(source, rows.table[:count]))
 
     return attempt(first)
 

@@ -17,9 +17,9 @@ def records(frame: pd.DataFrame) -> list[Row]:
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def command(template: str, corpus: str | None = None) -> str:
-    """A command line for a corpus, safe to paste into a shell."""
-    return template.format(corpus=shlex.quote(corpus or g.name))
+def command(template: str) -> str:
+    """A command line for the request's corpus, safe to paste into a shell."""
+    return template.format(corpus=shlex.quote(g.name))
 
 
 def number_argument(name: str) -> int | None:

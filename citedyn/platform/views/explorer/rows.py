@@ -78,10 +78,14 @@ def arrange(
     return numbers[_order(rows, numbers, choice)] if choice.sort else numbers
 
 
+def folded_words(text: str) -> list[str]:
+    """As `Rows.plain_names` would spell them."""
+    return str(folded(pa.array([text]))[0].as_py()).split()
+
+
 def _has_words(rows: Rows, text: str) -> np.ndarray:
-    words = folded(pa.array([text]))[0].as_py().split()
     found = np.ones(len(rows), dtype=bool)
-    for word in dict.fromkeys(words):
+    for word in dict.fromkeys(folded_words(text)):
         found &= np.asarray(pc.match_substring(rows.plain_names, word))
     return np.asarray(found | np.asarray(pc.equal(rows.column("id"), text)))
 

@@ -5,19 +5,17 @@ from functools import partial, reduce
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pyarrow.compute as pc
 from flask import g, render_template, request
 
 from citedyn.platform.analysis.queries.search import EXACT, search_works
 from citedyn.platform.analysis.queries.search_words import search_words
 from citedyn.platform.graph.queries import CypherQueries
-from citedyn.platform.groups.spellings import folded
 from citedyn.platform.views.explorer.group_nodes import ranked_groups
 from citedyn.platform.views.explorer.listing import PAGE_ROWS, Source, listing
 from citedyn.platform.views.explorer.opening import corpus_pages
 from citedyn.platform.views.explorer.requests import Row
-from citedyn.platform.views.explorer.rows import MATCH, Rows
+from citedyn.platform.views.explorer.rows import MATCH, Rows, folded_words
 from citedyn.platform.views.explorer.waiting import attempt, computed
 
 _GROUPS = 4  # of each kind
@@ -37,7 +35,7 @@ class NameIndex:
 
     def find(self, text: str) -> np.ndarray:
         """The numbers of the rows whose name has all of these words, in order."""
-        words = folded(pa.array([text]))[0].as_py().split()
+        words = folded_words(text)
         return reduce(np.intersect1d, map(self._having, words)) if words else self.owners[:0]
 
     def _having(self, word: str) -> np.ndarray:
