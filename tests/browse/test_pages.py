@@ -1,5 +1,7 @@
 """The pages as the server renders them."""
 
+import shlex
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,6 +13,7 @@ from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart
 from citedyn.platform.views.explorer.server import USUAL_PORT, listen
 from tests.browse.reading import linked_id, listed, texts
 from tests.browse.small import AWKWARD, PUBLICATIONS, WAKERS
+from tests.tables import in_memory
 
 VIEWS = ("", "search", "rankings", "map", "beauties", "breakthroughs", "authors", "outside-works")
 
@@ -63,6 +66,20 @@ def test_missing_steps_are_named_and_never_run(view, bare):
     assert (first, last) == (stats, fit)
     assert forecast.startswith("citedyn forecast 'browse bare'")
     assert citedyn.corpora().equals(before)
+
+
+def test_the_advised_forecast_reaches_every_work_up_to_an_unfinished_year(view, cli, name, server):
+    """Twenty years of works, of which only the last three complete ones cite."""
+    years = {f"p{n}": 1990 + n // 10 for n in range(230)}
+    citations = [(f"p{n}", f"p{n - back}") for n in range(180, 230) for back in (30, 41, 52, 63)]
+    citedyn.save(in_memory(years, citations, complete_through=2010), name, replace=True)
+    (advice,) = texts(view(name, "publication", id="p210"), "#history code")
+    cli(*shlex.split(advice)[1:])
+
+    (unfinished,) = texts(view(name, "publication", id="p210"), "#history")
+    assert "Forecast for 2011\N{EN DASH}2013" in unfinished and "has none" not in unfinished
+    (later,) = texts(view(name, "publication", id="p220"), "#history")
+    assert later.endswith("up to the unfinished year 2011, so this paper has none.")
 
 
 def test_the_history_says_what_it_cannot_place(view, analysed):

@@ -23,22 +23,15 @@ from citedyn.platform.selection import Selection
 from citedyn.platform.views.explorer.requests import Row, command
 from citedyn.platform.views.explorer.waiting import computed
 
-_LONGEST_HORIZON = 10  # years, in the command that a page suggests
 _PER_GROUP = ("id", "publications", "h_index")
 _LEFT_OUT = ("name", "citations", "total_mean")
-
-
-def forecast_command() -> str:
-    span = (g.corpus.coverage.last_year or 0) - (g.corpus.coverage.first_year or 0)
-    years = min(max(span // 3, 1), _LONGEST_HORIZON)
-    return command(f"citedyn forecast {{corpus}} --years {years}")
 
 
 def group_forecast(kind: str, id_: str) -> tuple[list[Row], str]:
     """A row for each coming year, or none if the group has no work to forecast, and a note."""
     queries: Queries = g.corpus
     if not (saved := current_forecast(queries)):
-        raise MissingStepError(f"{g.name} has no forecast", forecast_command())
+        raise MissingStepError(f"{g.name} has no forecast", command("citedyn forecast {corpus}"))
     nodes = queries.results.published[NODE_METHODS[kind], None]
     wanted = replace(saved, settings={**saved.settings, "groups": nodes.made_at})
     doing = f"The forecasts of all {kind}s are being computed. That is done once, and can take "

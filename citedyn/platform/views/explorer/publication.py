@@ -7,7 +7,6 @@ from flask import abort, g, render_template, request
 
 from citedyn.platform.analysis.queries import lists
 from citedyn.platform.analysis.saved_forecasts import saved_forecast
-from citedyn.platform.views.explorer.group_forecasts import forecast_command
 from citedyn.platform.views.explorer.group_nodes import groups_of_work
 from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart, yearly_chart
 from citedyn.platform.views.explorer.listing import preview
@@ -68,7 +67,6 @@ def _history(id_: str) -> dict[str, Any]:
         "charted": sum(row["citations"] for row in history),
         "forecast": forecast,
         "record": "" if saved is None else " ".join(saved.attrs["notes"]),
-        "forecast_command": forecast_command(),
     }
 
 
