@@ -1,6 +1,8 @@
 """The pages as the server renders them."""
 
 import shlex
+from contextlib import nullcontext
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -8,9 +10,12 @@ from hypothesis import strategies as st
 
 import citedyn
 from citedyn.errors import CitedynError
+from citedyn.platform.analysis.sufficiency import TooSmallError, longest_horizon, require_citations
+from citedyn.platform.graph.checks import Check
 from citedyn.platform.views.explorer import neighbourhood
 from citedyn.platform.views.explorer.history_chart import fan_chart, total_chart, yearly_chart
 from citedyn.platform.views.explorer.server import USUAL_PORT, listen
+from citedyn.platform.views.explorer.shortfalls import unmet_need
 from tests.browse.reading import linked_id, listed, texts
 from tests.browse.small import AWKWARD, PUBLICATIONS, WAKERS
 from tests.tables import in_memory
@@ -54,18 +59,60 @@ def test_every_publication_has_a_page_under_its_own_title(view, request, corpus)
         assert not page.select("main script, main img, main b")
 
 
-def test_missing_steps_are_named_and_never_run(view, bare):
+def test_missing_steps_are_named_and_never_run(view, bare, hub):
     before = citedyn.corpora()
-    stats, fit = "citedyn stats 'browse bare'", "citedyn fit 'browse bare' --model ccm"
+    stats, fit = "citedyn stats 'browse bare'", "citedyn fit 'browse hub' --model ccm"
     assert texts(view(bare, "beauties"), "code") == [stats]
     assert texts(view(bare, "rankings", by="pagerank"), "code") == [stats]
-    assert texts(view(bare, "map"), "code") == [fit]
+    assert texts(view(hub, "map"), "code") == [fit]
     assert texts(view(bare, "author", id="Lee, Ann"), "code") == [stats]
     assert texts(view(bare, "breakthroughs"), "code") == ["citedyn breakthroughs 'browse bare'"]
-    first, forecast, last = texts(view(bare, "publication", id="root"), "code")
-    assert (first, last) == (stats, fit)
-    assert forecast.startswith("citedyn forecast 'browse bare'")
+    advised = texts(view(hub, "publication", id="hub"), "code")
+    assert advised[:3] == ["citedyn stats 'browse hub'", "citedyn forecast 'browse hub'", fit]
     assert citedyn.corpora().equals(before)
+
+
+def test_a_small_corpus_says_why_it_has_no_fit_or_forecast(view, name, server):
+    works = [{"id": f"p{n}", "year": 2000 + n, "authors": "Lee, Ann"} for n in range(10)]
+    corpus = in_memory(works, [(f"p{n + 1}", f"p{n}") for n in range(9)])
+    citedyn.stats(corpus)
+    citedyn.save(corpus, name, replace=True)
+    (author,) = citedyn.groups(name)["id"]
+    need = "That takes 100 citations between dated publications, and it has 9 in all."
+    fit = f"{name} is too small for a fit, which the map, similar works and fitness need. {need}"
+    forecast = f"{name} is too small for a forecast. {need}"
+    for page, place, reason in [
+        (view(name), "main > .missing", fit),
+        (view(name, "map"), ".lead", fit),
+        (view(name, "rankings", by="ccm_fitness"), "#list", fit),
+        (view(name, "similar", id="p0"), "#list", fit),
+        (view(name, "publication", id="p0"), "#similar .missing", fit),
+        (view(name, "publication", id="p0"), "#history .missing", forecast),
+        (view(name, "author", id=author), "#forecast .missing", forecast),
+    ]:
+        assert texts(page, place) == [reason]
+        assert "citedyn fit" not in page.text and "citedyn forecast" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("years", "citations", "of_fit", "of_forecast"),
+    [
+        ([2000, 2001, 2002], 100, "", ""),
+        ([2000, 2001, 2002], 99, "it has 99 in all", "it has 99 in all"),
+        ([2000, 2001], 100, "", "it covers 2"),
+    ],
+)
+def test_the_pages_draw_the_line_where_analyse_does(years, citations, of_fit, of_forecast):
+    works = {f"p{n}": years[n % len(years)] for n in range(citations + 1)}
+    corpus = in_memory(works, [(id_, "p0") for id_ in works if id_ != "p0"])
+    check = Check("", "", len(corpus), len(corpus.citing), 0, corpus.coverage, "[]")
+    for step, lack, require in [
+        ("fit", of_fit, require_citations),
+        ("forecast", of_forecast, partial(longest_horizon, wanted=5)),
+    ]:
+        assert unmet_need(check, step).partition(", and ")[2] == lack
+        with pytest.raises(TooSmallError) if lack else nullcontext():
+            require(corpus)
 
 
 def test_the_advised_forecast_reaches_every_work_up_to_an_unfinished_year(view, cli, name, server):

@@ -22,6 +22,7 @@ from citedyn.platform.views.explorer import (
 from citedyn.platform.views.explorer.jobs import Jobs, PendingError
 from citedyn.platform.views.explorer.listing import period
 from citedyn.platform.views.explorer.requests import command
+from citedyn.platform.views.explorer.shortfalls import shortfall
 from citedyn.platform.views.explorer.waiting import is_obstacle, is_pending
 
 # Any other Host means that a foreign site has pointed its own name at this machine.
@@ -47,7 +48,7 @@ def create_app() -> Flask:
     app.jinja_env.filters |= formats.FILTERS
     app.jinja_env.tests |= formats.TESTS | {"obstacle": is_obstacle, "pending": is_pending}
     app.jinja_env.globals |= {"command": command, "address": formats.address}
-    app.jinja_env.globals |= {"period": period, "kinds": list(NODES)}
+    app.jinja_env.globals |= {"period": period, "kinds": list(NODES), "shortfall": shortfall}
     app.add_url_rule("/", view_func=overview.corpora)
     for module in _PAGES:
         app.register_blueprint(module.pages)
@@ -86,6 +87,8 @@ def _explain_outage(error: database.UnavailableError) -> tuple[str, int]:
 
 def _explain(error: CitedynError) -> tuple[str, int]:
     if isinstance(error, MissingStepError):
+        if reason := shortfall(error.command):
+            return render_template("message.html", heading="Too little data", message=reason), 200
         return render_template("message.html", heading="One step is missing", step=error), 200
     heading, status = (
         ("Not found", 404) if isinstance(error, NotFoundError) else ("That did not work", 400)
