@@ -45,6 +45,9 @@ def first_authors(*papers, **others):
         ["O'Brien, M.", "OBRIEN, M", "Mike O\u2019Brien", "O'Brien, Michael"],
         ["Bar-Yosef, Ofer", "BARYOSEF, O", "Ofer Bar Yosef"],
         ["García Márquez, G.", "Gabriel García Márquez", "Marquez, Gabriel Garcia"],
+        ["ALDER, TD", "Alder, T. Douglas", "Douglas Alder, T.", "Alder, Tom D."],
+        ["Ash, Ana B. M.", "Ash, Ana Belen Marin", "Marin-Ash, A. B.", "Marin Ash, Ana"],
+        ["Marin-Elm, Ana B.", "Elm, Ana Belen Marin"],
         ["Wang, Xiao-Ping", "Wang, Xiaoping", "Xiao Ping Wang", "Wang, X.-P."],
         ["King, Martin L., Jr.", "King Jr., M. L.", "Martin Luther King Jr", "King M.L., Jr."],
         ["Smith JR", "Smith, J. R.", "SMITH, JR"],
@@ -75,6 +78,15 @@ def test_spellings_of_one_name_are_one_author(spellings):
 )
 def test_other_names_stay_apart(spellings):
     assert first_authors(*spellings) == spellings
+
+
+@pytest.mark.parametrize(
+    "others",
+    [["Gil, J."], ["Gil, J. A."], ["Gil, Jorge S."], ["Gil, J. S.", "Soler Gil, Jorge"]],
+)
+def test_a_double_surname_stays_whole_unless_its_first_word_is_plainly_a_middle_name(others):
+    found = first_authors("Soler Gil, Juan", "Gil, Juan Soler", *others)
+    assert found == ["Soler Gil, Juan", "Soler Gil, Juan", *others]
 
 
 def test_a_coauthor_or_an_institution_decides_between_rivals():

@@ -161,6 +161,19 @@ def test_a_name_takes_its_only_id_and_two_ids_stay_apart():
     assert by_id_or_name(names, ids).id.to_pylist() == expected
 
 
+def test_the_issns_of_one_journal_are_one_venue_under_the_earliest():
+    names = pa.array(["Moss", "MOSS", "Moss Letters", "Moss.", "Moss", "Fern", "Moss"])
+    ids = pa.array(["2222-222X", "1111-1111", "1111-1111", "1111-1111", None, "3333-3333", None])
+    expected = [*["2222-222X"] * 5, "3333-3333", "2222-222X"]
+    assert by_id_or_name(names, ids).id.to_pylist() == expected
+
+
+def test_book_series_that_share_the_title_of_a_volume_stay_apart():
+    names = pa.array(["Proceedings", "Moss", "Proceedings", "Fern"])
+    ids = pa.array(["1111-1111", "1111-1111", "2222-2222", "2222-2222"])
+    assert by_id_or_name(names, ids).id == ids
+
+
 def test_a_topic_that_splits_leaves_its_id_with_the_larger_part():
     earlier = pa.array(["T4"] * 5 + ["T1"] * 9 + [None])
     community = np.array([1, 1, 1, 2, 2, *[0] * 8, 3, 3])

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from citedyn.platform.groups.base import Groups, Mentions
 
 TOPIC = "topic"
-VERSION = 2  # raise it when groups or their measures change, and stored ones count as out of date
+VERSION = 3  # raise it when groups or their measures change, and stored ones count as out of date
 
 
 class Kind(NamedTuple):

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,14 +56,64 @@ def read_names(spellings: Iterable[str]) -> list[Name]:
         names.append(usual)
     sought = {_support(names[at], other) for at, other in doubtful}
     known = {start for name in names for start in (name[:2], name[:3]) if start in sought}
-    for at, other in [(at, other) for at, other in doubtful if _support(names[at], other) in known]:
+    taken = [
+        (at, names[at], other) for at, other in doubtful if _support(names[at], other) in known
+    ]
+    lengthened = {}
+    for at, usual, other in taken:
+        if _has_another_surname(usual, other):
+            if other.surname == names[at].surname:  # which bears out no rarer given name
+                continue
+            lengthened[usual] = other
         names[at] = other
-    return names
+    middle = _with_middle_names(names, lengthened)
+    return [middle.get(name, name) for name in names] if middle else names
 
 
 def _support(usual: Name, other: Name) -> tuple[str, ...]:
     """What some spelling's usual reading must start with, for the other reading to be taken."""
-    return other[:2] if other.initial == usual.initial and other[0] != usual[0] else other[:3]
+    return other[:2] if _has_another_surname(usual, other) else other[:3]
+
+
+def _has_another_surname(usual: Name, other: Name) -> bool:
+    return other.initial == usual.initial and other.surname != usual.surname
+
+
+def _with_middle_names(names: Iterable[Name], lengthened: dict[Name, Name]) -> dict[Name, Name]:
+    """New readings of the surnames whose first word is elsewhere written as a middle initial.
+
+    "Douglas Price, T." draws "Price, T. Douglas" to its surname, but "Price, TD" draws both back.
+    `lengthened` has the usual readings that were given up for a longer surname.
+    """
+    starts = {name[:2] for both in lengthened.items() for name in both}
+    alike = defaultdict(set)
+    for name in names:
+        if name[:2] in starts:
+            alike[name[:2]].add(name)
+    readings: dict[Name, Name] = {}
+    for usual, other in sorted(lengthened.items()):
+        is_abbreviated = any(_has_initials_of(name, usual) for name in alike[usual[:2]])
+        bearers = alike[other[:2]]
+        if is_abbreviated and all(_adds_no_initial(name, other) for name in bearers):
+            readings |= {
+                name: usual._replace(first=name.first, generation=name.generation)
+                for name in bearers
+            }
+    return readings
+
+
+def _has_initials_of(name: Name, full: Name) -> bool:
+    has_third = name.third_initial or not full.third_initial
+    return bool(name.second_initial and has_third) and _agree(name, full)
+
+
+def _adds_no_initial(name: Name, other: Name) -> bool:
+    is_within = name.second_initial in ("", other.second_initial) and not name.third_initial
+    return is_within and _agree(name, other)
+
+
+def _agree(one: Name, other: Name) -> bool:
+    return all(ours == theirs for ours, theirs in zip(one, other, strict=True) if ours and theirs)
 
 
 def _readings(spelling: str) -> Iterator[Name]:

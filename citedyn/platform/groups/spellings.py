@@ -8,6 +8,8 @@ from citedyn.accents import unaccented
 from citedyn.platform.groups.base import Mentions, commonest, encoded
 from citedyn.platform.texts import as_texts
 
+_ISSN = r"^\d{4}-\d{3}[\dXx]$"
+
 
 def folded(texts: pa.Array) -> pa.Array:
     """Without case, accents or punctuation.
@@ -58,18 +60,37 @@ def by_id_or_name(names: pa.Array, ids: pa.Array | None = None) -> Mentions:
     """A mention without an id takes the one id that its name has elsewhere, if there is only one.
 
     Otherwise names that differ only in case, accents or punctuation are one group, and its id is
-    its earliest spelling.
+    its earliest spelling. Two ids stay apart, unless they are ISSNs of one name.
     """
     mentions = listed(names, ids)
     name, distinct = encoded(folded(mentions.spelling))
     has_id = np.asarray(mentions.id.is_valid())
     number, given = encoded(mentions.id.drop_null())
+    number = _earliest_issns(given, number, name[has_id])[number]
+    source_id = pc.replace_with_mask(mentions.id, has_id, given.take(number))
     lowest, highest = np.full(len(distinct), len(given)), np.full(len(distinct), -1)
     np.minimum.at(lowest, name[has_id], number)
     np.maximum.at(highest, name[has_id], number)
     only_id = given.take(pa.array(highest, mask=lowest != highest))
     earliest = mentions.spelling.take(commonest(name, np.arange(len(name), dtype=np.int32)))
-    return mentions._replace(id=pc.coalesce(mentions.id, pc.coalesce(only_id, earliest).take(name)))
+    return mentions._replace(id=pc.coalesce(source_id, pc.coalesce(only_id, earliest).take(name)))
+
+
+def _earliest_issns(ids: pa.Array, number: np.ndarray, name: np.ndarray) -> np.ndarray:
+    """For each id, the number of the one that stands for it, given each mention's id and name.
+
+    A journal has an ISSN in print, another online, and a new one after a change. A book series has
+    one under many titles, so an ISSN goes by a name only if most of its mentions have that name.
+    """
+    chosen = np.arange(len(ids))
+    is_issn = np.asarray(pc.match_substring_regex(ids, _ISSN))
+    if is_issn.any():
+        usual = commonest(number, name)
+        is_named = 2 * np.bincount(number, name == usual[number]) > np.bincount(number)
+        issns = np.flatnonzero(is_issn & is_named)
+        _, first, journal = np.unique(usual[issns], return_index=True, return_inverse=True)
+        chosen[issns] = issns[first][journal]
+    return chosen
 
 
 def _filled(texts: pa.Array) -> pa.Array:
