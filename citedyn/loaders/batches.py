@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.loaders.cleaning.own_columns import OwnColumn
+from citedyn.platform.texts import TEXTS
 
 BATCH_ROWS = 1 << 17
 _OWN_COLUMN_WEIGHT = 8  # so that one column of 20 kB texts makes a batch of under 300 MB
@@ -18,21 +19,20 @@ Kind = Literal[
 
 _DESCRIPTION = {
     **dict.fromkeys(("id", "year", "date", "title", "venue", "field"), pa.string()),
-    "authors": pa.list_(pa.string()),
+    "authors": TEXTS,
 }
-_LIST = pa.list_(pa.string())
 # These are staged like a user's own columns, if any record has a value. A `doi` also leads to its
 # record, unless several records share it. Lists of ids lie beside their names, with "" for none.
 OPTIONAL_COLUMNS = {
     "doi": pa.string(),
-    "cites_as": _LIST,  # reporter citations
+    "cites_as": TEXTS,  # reporter citations
     "source_citations": pa.int64(),  # the publisher's own count
-    "keywords": _LIST,
-    "author_ids": _LIST,
+    "keywords": TEXTS,
+    "author_ids": TEXTS,
     "venue_id": pa.string(),
-    "institutions": _LIST,
-    "institution_ids": _LIST,
-    "countries": _LIST,
+    "institutions": TEXTS,
+    "institution_ids": TEXTS,
+    "countries": TEXTS,
 }
 # These only serve to match references. `page` is the first page, or else the article number.
 MATCHING_COLUMNS = dict.fromkeys(("volume", "page", "last_page", "venue_abbreviation"), pa.string())
@@ -53,7 +53,7 @@ COLUMNS: dict[Kind, dict[str, pa.DataType]] = {
     "citations": {"citing": pa.string(), "cited": pa.string()},
     # What is cited, as the source describes it: the `text` as written, and its parts. `ids` are
     # DOIs or other ids, and `author` is the first.
-    "references": {"citing": pa.string(), "text": pa.string(), "ids": _LIST}
+    "references": {"citing": pa.string(), "text": pa.string(), "ids": TEXTS}
     | dict.fromkeys(("author", "year", "venue", "volume", "page", "title"), pa.string())
     | {"coauthors": pa.string()},  # the other authors' surnames, between semicolons
     "sources": dict.fromkeys(("paper", "source", "origin"), pa.string()) | {"score": pa.float64()},

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from citedyn.loaders.batches import with_columns
 from citedyn.loaders.cleaning.cell_types import MISSING
 from citedyn.loaders.report import Report
+from citedyn.platform.network import pair
 
 
 def unnest(lists: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -32,7 +33,7 @@ def is_first_in_row(texts: pa.Array, owners: np.ndarray) -> np.ndarray:
     """Which texts are filled, and have not occurred before in their row."""
     codes = pc.dictionary_encode(texts.fill_null("")).indices.to_numpy()
     first = np.zeros(len(texts), bool)
-    first[np.unique(owners.astype(np.int64) << 32 | codes, return_index=True)[1]] = True
+    first[np.unique(pair(owners, codes), return_index=True)[1]] = True
     return first & is_filled(texts)
 
 

@@ -52,7 +52,7 @@ class Report:
             for count, found in self._examples.items()
         }
 
-    def add(self, name: str, count: int = 1, examples: Iterable[Example] = ()) -> None:
+    def add(self, name: str, count: int, examples: Iterable[Example] = ()) -> None:
         if not count:
             return
         self.counts[name] = self.counts.get(name, 0) + int(count)

@@ -75,7 +75,8 @@ def test_joined_files_may_order_their_columns_differently(tmp_path):
 def test_a_list_that_a_spreadsheet_cut_loses_its_last_id(tmp_path):
     cut = ("99999 " * 6000)[:32_765].rstrip() + " 2"  # of 234567, say
     columns = exported.ICITE | {"references": ["", "1", cut]}
-    result = load(write(tmp_path / "a.csv", as_csv(columns)))
+    with pytest.warns(CitedynWarning, match="cut 1 of the reference lists.*a.csv, row 4"):
+        result = load(write(tmp_path / "a.csv", as_csv(columns)))
     assert (result.citations, result.counts["reference_lists_cut_short"]) == ({("2", "1")}, 1)
 
 
@@ -92,6 +93,18 @@ def test_scopus_lists_that_stop_at_one_length_are_reported(tmp_path):
     assert "reference_lists_capped" not in counts(30)
     with pytest.warns(CitedynWarning, match="have exactly 10 entries"):
         assert counts(10)["reference_lists_capped"] == 2 * 21
+
+
+def test_capped_scopus_lists_are_reported_when_they_come_in_small_files(tmp_path):
+    columns = exported.scopus(exported.FROM_2025)
+    write(tmp_path / "whole.csv", as_csv(columns))
+    cited = "; ".join(f"Elm, Eve, Notes on bark {n}, Bark, {n}, (1990)" for n in range(1, 11))
+    for part in range(3):
+        more = {name: cells[:1] * 20 for name, cells in columns.items()}
+        more |= {"EID": [f"2-s2.0-9{part}{n}" for n in range(20)], "References": [cited] * 20}
+        write(tmp_path / f"part{part}.csv", as_csv(more))
+    with pytest.warns(CitedynWarning, match="in 4 small files have exactly 10 entries"):
+        assert load(tmp_path).counts["reference_lists_capped"] == 60
 
 
 def test_ids_of_institutions_are_kept_only_beside_their_names(tmp_path):

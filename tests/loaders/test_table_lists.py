@@ -146,6 +146,16 @@ def test_json_lines(tmp_path, start, between, end):
     }
 
 
+@pytest.mark.parametrize("frame", ["{}\n{}", "[{}, {}]"])
+@pytest.mark.parametrize(("written", "stated"), [("utf-16", "utf-8"), ("cp1252", "cp1252")])
+def test_json_in_another_encoding(tmp_path, frame, written, stated):
+    text = frame.format(
+        '{"id": "a", "year": 2000, "title": "Æther"}', '{"id": "b", "year": 2001, "refs": ["a"]}'
+    )
+    result = staged("table", write(tmp_path / "p.json", text.encode(written)), encoding=stated)
+    assert (result.citations, result.column("title")["a"]) == ({("b", "a")}, "Æther")
+
+
 def test_broken_json_is_counted_once_or_refused(tmp_path):
     lines = [*map(json.dumps, RECORDS), '{"id": 4, "ye', "5", r'{"title": "\ud800"}']
     path = write(tmp_path / "p.jsonl", "\n".join(lines))

@@ -208,3 +208,13 @@ def test_a_count_that_cannot_be_read_is_reported(tmp_path):
     result = staged("wos", write(tmp_path / "savedrecs.txt", plain(counted)))
     assert result.column("source_citations") == {"WOS:1": 1200, "WOS:2": None, "WOS:3": None}
     assert result.counts["unreadable_source_citations"] == 1
+
+
+def test_bibtex_has_an_orcid_on_each_line(tmp_path):
+    text = (
+        "@article{ WOS:1,\nAuthor = {Alder, Ann and Birch, Bo and Cedar, Cy},\nYear = {2001},\n"
+        "ORCID-Numbers = {Cedar, Cy/0000-0000-0000-0003\n   Alder, Ann/0000-0000-0000-000X},\n"
+        "Cited-References = {Elm E, 1999, J MOSS, V1, P1.},\n}\n"
+    )
+    [row] = rows(write(tmp_path / "savedrecs.bib", text), "publications")
+    assert row["author_ids"] == ["0000-0000-0000-000X", "", "0000-0000-0000-0003"]

@@ -37,6 +37,10 @@ _FIRST_CELLS = 64  # which rule out most types
 _ITEM_TYPES = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
 
 
+def without_empty(cells: pa.Array) -> pa.Array:
+    return pc.if_else(pc.equal(cells, ""), None, cells)
+
+
 def without_missing(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.is_in(cells, pa.array(MISSING)), None, cells)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.cleaning.cell_types import Reading, without_missing
+from citedyn.loaders.cleaning.cell_types import Reading, without_empty, without_missing
 from citedyn.platform.staged import PUBLICATIONS
 
 # Each becomes a property of every node. Wider tables are matrices, and belong in a list column.
@@ -114,8 +114,7 @@ class CellColumn(OwnColumn):
         self._readings = ()
 
     def tidy(self, values: pa.Array) -> pa.Array:
-        values = pc.utf8_trim_whitespace(values) if self._trim else values
-        values = pc.if_else(pc.equal(values, ""), None, values)
+        values = without_empty(pc.utf8_trim_whitespace(values) if self._trim else values)
         self.is_filled |= values.null_count < len(values)
         if self._readings and len(distinct := without_missing(values.unique()).drop_null()):
             self._has_values = True

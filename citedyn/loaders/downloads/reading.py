@@ -15,6 +15,7 @@ from citedyn.loaders.downloads.walking import Download, downloads, is_archive
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables.columns import Synonyms
 from citedyn.loaders.tables.sheets import candidate_sheets
+from citedyn.progress import caveat
 
 RECORDS_PER_BATCH = 2000  # with their references, about as many rows as other batches have
 
@@ -81,6 +82,12 @@ def read_files(
         raise unread or CitedynError(
             f"Nothing in {', '.join(map(str, paths))} is {export_of(format).description}. "
             f"{HOW_TO_EXPORT[format]}"
+        )
+    if cut := report.counts.get("reference_lists_cut_short"):
+        caveat(
+            f"A spreadsheet has cut {cut:,} of the reference lists short, so citation counts are "
+            f"too low.{report.first('reference_lists_cut_short')} Export as text or CSV, and load "
+            "that without saving it again."
         )
 
 

@@ -63,12 +63,13 @@ def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> I
     """Records without an EID come last, so that they can take it from a copy in another file."""
     eids: dict[str, str] = {}
     waiting: dict[Path, list[Work]] = defaultdict(list)
+    lengths: dict[Path, Counter[int]] = defaultdict(Counter)
 
     def with_eids(name: Path, records: Iterable[Record]) -> Iterator[Work]:
-        lengths: Counter[int] = Counter()
         for row, record in records:
             texts = list(split_references(record["references"]))
-            lengths[len(texts)] += 1
+            if texts:
+                lengths[name][len(texts)] += 1
             work = Work(_publication(row, record), references=_references(texts, name, row, report))
             if eid := work.publication["id"]:
                 eids.setdefault(_fingerprint(work.publication), eid)
@@ -77,12 +78,12 @@ def read(paths: Sequence[Path], report: Report, *, encoding: str = "utf-8") -> I
                 waiting[name].append(work)
             else:
                 report.note("malformed_rows", name, row, record["title"])
-        _report_cap(name, lengths, report)
 
     def read_file(name: Path, path: Path) -> Iterator[Batch]:
         return as_batches(name, with_eids(name, _records(name, path, encoding, report)))
 
     yield from read_files("scopus", read_file, paths, report)
+    _report_caps(lengths, report)
     for name, works in waiting.items():
         for publication, _, _ in works:
             fingerprint = _fingerprint(publication)
@@ -140,16 +141,23 @@ def _authors(names: str, ids: str) -> dict[str, list[str] | None]:
     }
 
 
-def _report_cap(name: Path, lengths: Counter[int], report: Report) -> None:
+def _report_caps(lengths: dict[Path, Counter[int]], report: Report) -> None:
+    """Files that are too small to judge alone are judged together."""
+    small = [name for name, counts in lengths.items() if counts.total() < _LISTS_TO_JUDGE]
+    for names in (*([name] for name in lengths if name not in small), small):
+        _report_cap(names, sum((lengths[name] for name in names), Counter()), report)
+
+
+def _report_cap(names: Sequence[Path], lengths: Counter[int], report: Report) -> None:
     """Some exports hold only the first ten references of each record."""
-    del lengths[0]
     if (lists := lengths.total()) < _LISTS_TO_JUDGE:
         return
     [(cap, capped)] = lengths.most_common(1)
     if 2 * capped > lists:
-        report.add("reference_lists_capped", capped, [(name, None, f"{cap} references")])
+        report.add("reference_lists_capped", capped, [(names[0], None, f"{cap} references")])
+        files = f"{len(names):,} small files" if names[1:] else names[0].name
         caveat(
-            f"{capped:,} of the {lists:,} reference lists in {name.name} have exactly {cap} "
+            f"{capped:,} of the {lists:,} reference lists in {files} have exactly {cap} "
             "entries, so the export seems to have cut them. Citation counts, and all that rests "
             "on them, are then too low. Export again, and compare a record with its page at Scopus."
         )

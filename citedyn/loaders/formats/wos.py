@@ -29,7 +29,8 @@ SYSTEM = "science"
 _SNIFFED = BLOCK_BYTES >> 7
 _PLAIN = re.compile(r"^\ufeff?(FN [A-Z]|PT [A-Z] *$|ER *$)", re.MULTILINE)
 _BIBTEX = re.compile(r"^\ufeff?@\w{1,30} ?\{", re.MULTILINE)
-_ORCID = re.compile(r"(.+)/(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
+# BibTeX has no semicolons between these, so a name reaches back only to the last ORCID.
+_ORCID = re.compile(r"([^;/ ][^;/]{0,200})/(\d{4}-\d{4}-\d{4}-\d{3}[\dX])")
 
 
 def read(
@@ -58,7 +59,7 @@ def read(
 def _records(path: Path, encoding: str, name: Path, report: Report) -> Iterator[Record]:
     if not is_workbook(path):
         with open_text(path, encoding) as text:
-            start, encoding = text.read(_SNIFFED), text.encoding
+            start = text.read(_SNIFFED)
         for form, records in ((_BIBTEX, bibtex_records), (_PLAIN, plain_records)):
             if form.search(start):
                 with open_text(path, encoding) as text:
@@ -113,8 +114,8 @@ def _authors(fields: dict[str, str]) -> list[str]:
 def _orcids(authors: list[str], field: str) -> list[str] | None:
     """ORCIDs come in any order, under the owner's own spelling. A doubtful one is left out."""
     owners: dict[str | None, set[str]] = {}
-    for found in filter(None, map(_ORCID.fullmatch, listed(field))):
-        owners.setdefault(cited_name(found[1]), set()).add(found[2])
+    for owner, orcid in _ORCID.findall(field):
+        owners.setdefault(cited_name(owner), set()).add(orcid)
     if not owners:
         return None
     names = [cited_name(author) for author in authors]

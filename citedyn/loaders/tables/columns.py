@@ -87,7 +87,7 @@ def read_columns(
         name.strip('"` ') for at, name in enumerate(header) if at not in positions.values()
     )
     if is_parquet(path):
-        return read_parquet(path, {column: header[at] for column, at in positions.items()})
+        return _read_parquet(path, {column: header[at] for column, at in positions.items()})
     return read_delimited(
         path,
         dialect,
@@ -98,18 +98,23 @@ def read_columns(
     )
 
 
-def read_parquet(path: Path, names: Mapping[str, str]) -> Iterator[pa.Table]:
+def parquet_batches(path: Path, size: int, columns: list[str] | None) -> Iterator[pa.RecordBatch]:
     with (
-        explaining_read_errors(path),
         parquet.ParquetFile(path, pre_buffer=False) as file,
         progress(f"Reading {path.name}", file.metadata.num_rows) as advance,
     ):
-        done = 0
-        for batch in file.iter_batches(BATCH_ROWS, columns=list(set(names.values()))):
+        for batch in file.iter_batches(size, columns=columns):
+            yield batch
+            advance(len(batch))
+
+
+def _read_parquet(path: Path, names: Mapping[str, str]) -> Iterator[pa.Table]:
+    done = 0
+    with explaining_read_errors(path):
+        for batch in parquet_batches(path, BATCH_ROWS, list(set(names.values()))):
             columns = {column: as_text(batch[name], column) for column, name in names.items()}
             yield pa.table(columns | {"row": np.arange(len(batch)) + done + 1})
             done += len(batch)
-            advance(len(batch))
 
 
 def as_text(values: pa.Array, column: str) -> pa.Array:

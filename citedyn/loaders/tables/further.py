@@ -8,13 +8,14 @@ import pyarrow.compute as pc
 
 from citedyn.identifiers import usual_reporter_citation
 from citedyn.loaders.batches import OPTIONAL_COLUMNS, with_columns
-from citedyn.loaders.cleaning.cell_types import without_missing
+from citedyn.loaders.cleaning.cell_types import without_empty, without_missing
 from citedyn.loaders.lists import with_source_citations
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables import exports
 from citedyn.loaders.tables.columns import Synonyms, match_columns
 from citedyn.loaders.tables.headers import Layout
-from citedyn.loaders.tables.lists import TEXTS, listed_names, listed_with_gaps
+from citedyn.loaders.tables.lists import listed_names, listed_with_gaps
+from citedyn.platform.texts import TEXTS
 
 FURTHER_COLUMNS: Synonyms = {
     "doi": ("doi",),
@@ -66,5 +67,4 @@ def with_further_columns(rows: pa.Table, file: Path, report: Report) -> pa.Table
 def _filled(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_list(cells.type):
         return cells
-    cells = without_missing(pc.utf8_trim_whitespace(cells))
-    return pc.if_else(pc.equal(cells, ""), None, cells)
+    return without_empty(without_missing(pc.utf8_trim_whitespace(cells)))

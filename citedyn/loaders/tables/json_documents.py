@@ -20,9 +20,9 @@ _BETWEEN_VALUES = re.compile(r"[\s,]*")
 _SHOWN_BYTES = 200
 
 
-def json_items(stream: IO[bytes], file: Path) -> Iterator[Any]:
+def json_items(stream: IO[bytes], file: Path, encoding: str = "utf-8-sig") -> Iterator[Any]:
     """The items of an array one at a time, or else the one value. Several may follow in a row."""
-    window, in_array = _Window(stream, file), False
+    window, in_array = _Window(io.TextIOWrapper(stream, encoding), file), False
     while first := window.peek():
         if first == ("]" if in_array else "["):
             window.at, in_array = window.at + 1, not in_array
@@ -35,8 +35,8 @@ def json_items(stream: IO[bytes], file: Path) -> Iterator[Any]:
 class _Window:
     """The part of a text that is being parsed."""
 
-    def __init__(self, stream: IO[bytes], file: Path) -> None:
-        self._stream, self._file = io.TextIOWrapper(stream, "utf-8-sig"), file
+    def __init__(self, stream: IO[str], file: Path) -> None:
+        self._stream, self._file = stream, file
         self._text, self._first_line, self.at = "", 1, 0
         self._decode = json.JSONDecoder().raw_decode
 

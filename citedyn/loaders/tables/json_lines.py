@@ -19,7 +19,7 @@ from citedyn.loaders.tables import headers
 from citedyn.loaders.tables.columns import LIST_COLUMNS, in_batches
 from citedyn.loaders.tables.frames import value_text
 from citedyn.loaders.tables.json_documents import json_items
-from citedyn.loaders.tables.opening import open_bytes
+from citedyn.loaders.tables.opening import encoding_of, marked_encoding, open_bytes
 from citedyn.loaders.tables.sheets import text_lines
 
 _MOST_KEYS = 10_000
@@ -34,14 +34,14 @@ def is_json(path: Path, encoding: str) -> bool:
 def _start(path: Path, encoding: str) -> str:
     with open_bytes(path) as stream:
         start = stream.read(_START_BYTES).removeprefix(codecs.BOM_UTF8)
-    return start.decode(encoding, "ignore").lstrip()
+    return start.decode(marked_encoding(start, encoding), "ignore").lstrip()
 
 
 class JsonTable:
     """Its columns are the keys of all records, so the file is read once to find them."""
 
     def __init__(self, path: Path, expected: headers.Expected, encoding: str) -> None:
-        self.file, self._encoding = path, encoding
+        self.file, self._encoding = path, encoding_of(path, encoding)
         self._types: dict[str, set[type]] = defaultdict(set)
         for number, record in self._records(Report()):
             for key, value in record.items():
@@ -90,7 +90,7 @@ class JsonTable:
         """Numbered by line, or by their place in the array."""
         if _start(self.file, self._encoding).startswith("["):
             with open_bytes(self.file) as stream:
-                yield from enumerate(json_items(stream, self.file), 1)
+                yield from enumerate(json_items(stream, self.file, self._encoding), 1)
             return
         for number, line in enumerate(text_lines(self.file, self._encoding), 1):
             if text := line.strip().rstrip(","):

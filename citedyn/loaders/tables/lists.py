@@ -6,10 +6,9 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from citedyn.loaders.cleaning.cell_types import parse_list, without_missing
+from citedyn.loaders.cleaning.cell_types import parse_list, without_empty, without_missing
 from citedyn.loaders.tables.frames import value_text
-
-TEXTS = pa.list_(pa.string())
+from citedyn.platform.texts import TEXTS
 
 # As in "Alder A., Ash B.C." or "Alder, A., & Ash, B.". Elsewhere a name may have a comma.
 _SURNAME_AND_INITIALS = r"[^,;|]+,? (\p{Lu}\.[- ]?)*\p{Lu}\."
@@ -53,7 +52,7 @@ def listed_names(cells: pa.ChunkedArray) -> pa.Array:
     lists = cells.combine_chunks()
     if not pa.types.is_list(lists.type):
         texts = pc.utf8_trim(lists, ";| ")
-        lists = pc.split_pattern_regex(_without_empty(texts), r"\s*[;|][\s;|]*")
+        lists = pc.split_pattern_regex(without_empty(texts), r"\s*[;|][\s;|]*")
         lists = _with_spelt_lists(texts, lists, _names_in_brackets)
     if not lists.flatten().null_count:
         return lists
@@ -133,10 +132,6 @@ def _guarded(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
 
 def _count(cells: pa.Array | pa.ChunkedArray, pattern: str) -> int:
     return int(pc.sum(pc.match_substring_regex(cells, pattern), min_count=0).as_py())
-
-
-def _without_empty(cells: pa.Array) -> pa.Array:
-    return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
 def _with_spelt_lists(

@@ -17,13 +17,20 @@ from citedyn.loaders.cleaning import cell_types
 from citedyn.loaders.cleaning.own_columns import CellColumn, Name, OwnColumn
 from citedyn.loaders.report import Report
 from citedyn.loaders.tables import exports, frames, headers, layouts, sheets
-from citedyn.loaders.tables.columns import Dialect, as_text, in_batches, is_parquet, read_delimited
+from citedyn.loaders.tables.columns import (
+    Dialect,
+    as_text,
+    in_batches,
+    is_parquet,
+    parquet_batches,
+    read_delimited,
+    read_header,
+)
 from citedyn.loaders.tables.frames import Source
 from citedyn.loaders.tables.headers import Expected
 from citedyn.loaders.tables.json_lines import JsonTable, is_json
 from citedyn.loaders.tables.opening import explaining_read_errors, require_unzipped
 from citedyn.loaders.tables.workbooks import is_workbook
-from citedyn.progress import progress
 
 Parts = Generator[pa.Table, None, None]
 
@@ -58,14 +65,9 @@ class TypedTable:
     def _parquet_batches(self, size: int, everything: bool) -> Iterator[pa.RecordBatch]:
         header = self.layout.header
         used = range(len(header)) if everything else sorted(set(self.layout.positions.values()))
-        with (
-            parquet.ParquetFile(self.file, pre_buffer=False) as file,
-            progress(f"Reading {self.file.name}", file.metadata.num_rows) as advance,
-        ):
-            columns = None if everything else [header[at] for at in used]
-            for batch in file.iter_batches(size, columns=columns):
-                yield batch.rename_columns([str(at) for at in used])
-                advance(len(batch))
+        columns = None if everything else [header[at] for at in used]
+        for batch in parquet_batches(self.file, size, columns):
+            yield batch.rename_columns([str(at) for at in used])
 
     def _rows(self, batches: Iterator[pa.RecordBatch], own: Iterable[int]) -> Parts:
         done = 0
@@ -182,8 +184,7 @@ def typed_header(source: Source) -> list[str]:
     if not isinstance(source, Path):
         return frames.header_of(source)
     require_unzipped(source)
-    with explaining_read_errors(source):
-        return parquet.read_schema(source).names
+    return read_header(source, Dialect())
 
 
 def _quoted(cell: str) -> str:
