@@ -26,6 +26,8 @@ from citedyn.platform.analysis.queries.search_words import (
 # Lucene takes 1,024 clauses, and a loose word makes up to 140. The longest words say the most.
 _MOST_WORDS, _MOST_PARTIAL_WORDS, _LONGEST_SHAPE = 6, 40, 60
 _GAP = f"[{MARKS}{JOINERS}]*"
+# It finds hardly more between Latin letters, and has fewer ranges, so Lucene builds it sooner.
+_LATIN_GAP = "[^a-z0-9]*"
 # Latin-1 for the micro sign; Greek, Cyrillic, Armenian, Hebrew and Arabic; Greek with breathings.
 _UNFOLDED = (range(0xB5, 0xB6), range(0x370, 0x700), range(0x1F00, 0x2000))
 
@@ -73,7 +75,8 @@ def _clause(search: Search, word: Word, level: Level) -> str:
 
 
 def _term(shape: str) -> str:
-    return f"/(.[{JOINERS}])*{spell(shape, _GAP, '.', _with_accents)}([{JOINERS},].*)?/"
+    gap = _LATIN_GAP if shape.isascii() else _GAP
+    return f"/(.[{JOINERS}])*{spell(shape, gap, '.', _with_accents)}([{JOINERS},].*)?/"
 
 
 def _either(clauses: list[str]) -> str:

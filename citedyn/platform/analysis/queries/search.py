@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
 
 from citedyn.deferred import pd
 from citedyn.platform.analysis.queries.base import Queries
@@ -10,6 +13,8 @@ from citedyn.platform.analysis.queries.naming import mentioned
 from citedyn.platform.analysis.queries.search_matching import Search
 from citedyn.platform.analysis.queries.search_words import Level
 from citedyn.platform.columns import NAMING
+
+Candidates = Callable[[Level, int], list[dict[str, Any]]]  # at most so many, for a level
 
 EXACT, LOOSE = "exact", "loose"
 NOTHING_EXACT = "Nothing matched exactly. These are looser matches."
@@ -34,20 +39,32 @@ def _matches(queries: Queries, text: str, limit: int) -> dict[str, str]:
     found = dict.fromkeys(_most_cited_first(queries, ids), EXACT)
     if is_unmistakable:
         return found
+    candidates = _candidates(queries, search)
     for level in (Level.EXACT, Level.NEAR, Level.MISSPELT):
         if len(found) < limit:
-            for id_ in _best(queries, search, level, limit):
+            for id_ in _best(candidates, search, level, limit):
                 found.setdefault(id_, EXACT if level == Level.EXACT else LOOSE)
     if not found and _PART_OF_AN_ID.fullmatch(text):
         ids = [row["id"] for row in queries.identifiers(text.lower(), None)]
         found = dict.fromkeys(_most_cited_first(queries, ids), LOOSE)
-    return found or dict.fromkeys(_best(queries, search, Level.PARTIAL, limit), LOOSE)
+    return found or dict.fromkeys(_best(candidates, search, Level.PARTIAL, limit), LOOSE)
 
 
-def _best(queries: Queries, search: Search, level: Level, limit: int) -> list[str]:
+def _candidates(queries: Queries, search: Search) -> Candidates:
+    """The misspelt ones take in the near ones, so one question serves both if they are few."""
+    ask = cache(partial(queries.search_candidates, search))
+
+    def candidates(level: Level, pool: int) -> list[dict[str, Any]]:
+        is_among_few = level == Level.NEAR and len(ask(Level.MISSPELT, pool)) < pool
+        return ask(Level.MISSPELT if is_among_few else level, pool)
+
+    return candidates
+
+
+def _best(candidates: Candidates, search: Search, level: Level, limit: int) -> list[str]:
     pool = limit + _FIRST_POOL
     while search.needed(level):
-        rows = queries.search_candidates(search, level, pool)
+        rows = candidates(level, pool)
         distances = {row["id"]: d for row in rows if (d := search.distance(row, level))}
         is_all = len(rows) < pool or level == Level.PARTIAL  # those come with the most words first
         if is_all or len(distances) >= limit or pool >= limit + _LAST_POOL:
