@@ -103,6 +103,8 @@ def _print_measured(found: dict[str, Any]) -> None:
         ).drop(columns="woken_by"),
         "Most disruptive": found["most_disruptive"],
     }
+    if len(found["rising_topics"]):  # which has the same note
+        tables["Largest topics"].attrs = {}
     for heading, table in tables.items():
         if len(table):
             emit(table, title=f"\n{heading}")
