@@ -91,7 +91,7 @@ def test_first_start_then_bulk_import_then_restore(fresh_server, tables, tmp_pat
     assert not citedyn.db_stop()["running"]
 
 
-def test_a_store_with_anything_in_it_is_never_bulk_imported(tables, name, monkeypatch):
+def test_a_store_that_holds_as_much_as_the_corpus_is_not_bulk_imported(tables, name, monkeypatch):
     monkeypatch.setattr(bulk_import, "BULK_CITATIONS", 1)
     monkeypatch.setattr(bulk_import, "SLOW_IN_BATCHES", 1)
     monkeypatch.setattr(bulk_import, "notify", (said := []).append)

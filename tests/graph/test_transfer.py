@@ -70,7 +70,7 @@ def test_columns_of_every_type_come_back(dropped):
 @pytest.mark.parametrize("column", AWKWARD)
 def test_what_the_bulk_import_would_spoil_is_loaded_in_batches(column, dropped, monkeypatch):
     monkeypatch.setattr(bulk_import, "BULK_CITATIONS", 1)
-    monkeypatch.delattr(bulk_import, "_is_unused")  # it is ruled out before the store is looked at
+    monkeypatch.delattr(bulk_import, "_can_be_rebuilt")  # it is ruled out before that is asked
     works = pa.table(TYPED | {column: AWKWARD[column]})
     assert citedyn.load("table", works, LINKS, corpus=dropped)["method"] == "batched Cypher"
 

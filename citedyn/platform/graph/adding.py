@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 from citedyn.platform.corpus import Corpus
 from citedyn.platform.coverage import Stated, decide_coverage
-from citedyn.platform.graph.batched_load import NODE_BATCH, create_links, create_publications
+from citedyn.platform.graph.batched_load import create_links, create_publications
 from citedyn.platform.graph.catalog import index_outside_works
 from citedyn.platform.graph.edits import has_forecast, recheck
 from citedyn.platform.graph.group_nodes import publish_group_nodes
@@ -22,6 +22,7 @@ from citedyn.platform.graph.ingest import column_types
 from citedyn.platform.graph.locks import confirm_lock
 from citedyn.platform.graph.outside_works import update_outside
 from citedyn.platform.graph.queries import CypherQueries, held
+from citedyn.platform.graph.store import LINK_BATCH, NODE_BATCH
 from citedyn.platform.graph.stored_metadata import unresolved_file
 from citedyn.platform.graph.stored_results import UNRESOLVED_PREFIX
 from citedyn.platform.graph.transfer import MOST_READ_AT_ONCE, names_groups
@@ -101,7 +102,7 @@ def _merge(queries: CypherQueries, staged: Staged, stated: Stated, year: int) ->
             some = corrections[start : start + NODE_BATCH]
             adding.write("store/correct_publications", corrections=some)
         nodes = np.concatenate([known, *created])
-        for batch in (*citations.to_batches(NODE_BATCH), *sources.to_batches(NODE_BATCH)):
+        for batch in (*citations.to_batches(LINK_BATCH), *sources.to_batches(LINK_BATCH)):
             create_links(adding, batch, nodes)
         if corpus.report.get("keeps_outside", True):
             # Without the earlier references, the staged works are only those of the new files.

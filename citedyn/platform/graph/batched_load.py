@@ -16,14 +16,11 @@ from citedyn.errors import CitedynError
 from citedyn.platform.graph.bulk_import import keep_unresolved
 from citedyn.platform.graph.catalog import begin_indexes, settle
 from citedyn.platform.graph.outside_works import create_outside
-from citedyn.platform.graph.store import in_parallel
+from citedyn.platform.graph.store import LINK_BATCH, NODE_BATCH, in_parallel
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.writeback import as_parameter
 from citedyn.platform.staged import SYSTEM_LABELS, Staged
 from citedyn.progress import progress
-
-NODE_BATCH = 10_000
-_EDGE_BATCH = 25_000
 
 
 def load_in_batches(
@@ -77,9 +74,9 @@ def _create_hidden(corpus: StoredCorpus, staged: Staged) -> np.ndarray:
     links = partial(create_links, corpus, nodes=nodes)
     _each_batch(publications, staged.publications, NODE_BATCH, "Storing publications")
     begin_indexes(corpus)  # which are built while the citations wait for each other's locks
-    _each_batch(links, staged.citations, _EDGE_BATCH, "Storing citations")
+    _each_batch(links, staged.citations, LINK_BATCH, "Storing citations")
     if staged.sources:
-        _each_batch(links, staged.sources, _EDGE_BATCH, "Storing sources")
+        _each_batch(links, staged.sources, LINK_BATCH, "Storing sources")
     if staged.outside_works:
         create_outside(corpus, staged, nodes)
     return nodes

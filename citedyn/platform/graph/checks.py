@@ -8,9 +8,8 @@ from typing import Any
 
 from citedyn.files import atomic
 from citedyn.platform.coverage import Coverage
+from citedyn.platform.graph.formats import LAST_CHECK
 from citedyn.platform.graph.stored import StoredCorpus
-
-_REMEMBERED = "checked.json"
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Check:
 def recall(stored: StoredCorpus) -> Check | None:
     """The last check, which still holds if its mark is the store's."""
     try:
-        saved = json.loads((stored.folder / _REMEMBERED).read_text(encoding="utf-8"))
+        saved = json.loads((stored.folder / LAST_CHECK).read_text(encoding="utf-8"))
         return Check(**saved | {"coverage": Coverage(**saved["coverage"])})
     except (OSError, KeyError, TypeError, ValueError):
         return None
@@ -46,5 +45,5 @@ def recall(stored: StoredCorpus) -> Check | None:
 def remember(stored: StoredCorpus, check: Check) -> None:
     with suppress(OSError):  # with a full or read-only home, the next command checks again
         stored.folder.mkdir(parents=True, exist_ok=True)
-        with atomic(stored.folder / _REMEMBERED) as scratch:
+        with atomic(stored.folder / LAST_CHECK) as scratch:
             scratch.write_text(json.dumps(asdict(check)), encoding="utf-8")

@@ -5,12 +5,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from citedyn.platform.graph.pull import in_pages, positions_by_node, unpack
+from citedyn.platform.graph.store import LINK_BATCH
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.groups.base import Groups
 from citedyn.platform.groups.kinds import Node
 from citedyn.platform.network import pair, unpair
-
-_LINK_BATCH = 25_000
 
 
 def update_links(
@@ -46,4 +45,4 @@ def update_links(
         stored.write("groups/create_links", type=node.relationship, **ends)
 
     if len(tails):
-        list(in_pages(send, len(tails), f"Linking {node.label.lower()}s", _LINK_BATCH))
+        list(in_pages(send, len(tails), f"Linking {node.label.lower()}s", LINK_BATCH))

@@ -20,6 +20,7 @@ from citedyn.platform.graph.group_leaders import note_group_leaders
 from citedyn.platform.graph.group_links import update_links
 from citedyn.platform.graph.outside_works import NO_NODES
 from citedyn.platform.graph.pull import in_pages, pull_nodes, pull_properties
+from citedyn.platform.graph.store import NODE_BATCH
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_results import StoredResults
 from citedyn.platform.graph.writeback import as_parameter, write_properties
@@ -28,8 +29,6 @@ from citedyn.platform.groups.kinds import NODES, TOPIC, Node, unshadowed
 from citedyn.platform.provenance import Provenance
 from citedyn.platform.results import Result, Results
 from citedyn.progress import caveat
-
-_NODE_BATCH = 10_000
 
 
 class GroupNodes(NamedTuple):
@@ -126,4 +125,4 @@ def _create(stored: StoredCorpus, node: Node, table: pa.Table) -> np.ndarray:
         return np.array(row["nodes"], np.int64)
 
     description = f"Storing {node.label.lower()}s"
-    return np.concatenate(list(in_pages(send, len(table), description, _NODE_BATCH)))
+    return np.concatenate(list(in_pages(send, len(table), description, NODE_BATCH)))

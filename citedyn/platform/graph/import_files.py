@@ -47,12 +47,13 @@ def import_files(home: Path, record: Mapping[str, Any]) -> Iterator["ImportFiles
 
 @dataclass
 class ImportFiles:
-    """Add the publications first, since their ordinals are their ids."""
+    """Nodes get ascending ids. Add any bare ones first, and then the publications."""
 
     engine: duckdb.DuckDBPyConnection
     home: Path
     record: Mapping[str, Any]
-    _node_count: int = 0
+    _next_node: int = 0
+    _first_publication: int = 0
     _options: list[str] = field(default_factory=list)
 
     @property
@@ -66,26 +67,35 @@ class ImportFiles:
             *self._options,
         ]
 
+    def add_bare_nodes(self, nodes: np.ndarray) -> None:
+        self.engine.register("bare", pa.table({":ID": nodes}))
+        self._options.append(f"--nodes={self._write('SELECT * FROM bare', {})}")
+        self._next_node = self._first_publication = int(nodes[-1]) + 1
+
     def add_staged(self, staged: Staged, measures: pa.Table) -> None:
         """`measures` has further columns of the publications, or no columns."""
         self._add_publications(staged, measures)
         self._add_links(
             "CITES",
-            'SELECT citing AS ":START_ID", cited AS ":END_ID" FROM read_parquet($file)',
+            """SELECT citing + $start AS ":START_ID", cited + $start AS ":END_ID"
+               FROM read_parquet($file)""",
+            start=self._first_publication,
             file=str(staged.citations),
         )
         if staged.sources:
             self._add_links(
                 "HAS_SOURCE",
-                """SELECT paper AS ":START_ID", source AS ":END_ID", score AS "score:double",
-                          * EXCLUDE (paper, source, score) FROM read_parquet($file)""",
+                """SELECT paper + $start AS ":START_ID", source + $start AS ":END_ID",
+                          score AS "score:double", * EXCLUDE (paper, source, score)
+                   FROM read_parquet($file)""",
+                start=self._first_publication,
                 file=str(staged.sources),
             )
         if staged.outside_works:
             self._add_outside_works(staged)
 
     def add_groups(self, kind: GroupNodes) -> None:
-        node, groups, first = kind.node, kind.groups, self._node_count
+        node, groups, first = kind.node, kind.groups, self._next_node
         table = pa.table({"id": groups.ids, **kind.values})
         columns = ", ".join(starmap(_selected, enumerate(table.schema, 1)))
         self.engine.register("groups", table.append_column("number", [np.arange(len(table))]))
@@ -96,7 +106,8 @@ class ImportFiles:
             first=first,
             corpus=self.record["name"],
         )
-        tails, heads = node.ends(groups.group + np.int64(first), groups.publication)
+        publications = groups.publication + np.int64(self._first_publication)
+        tails, heads = node.ends(groups.group + np.int64(first), publications)
         links = {":START_ID": tails, ":END_ID": heads}
         links |= {"position:long": groups.positions} if node.leads else {}
         self.engine.register("links", pa.table(links))
@@ -104,8 +115,8 @@ class ImportFiles:
 
     def add_corpus_node(self, **facts: Any) -> None:
         """It is published once the corpus has its indexes."""
-        values = {**self.record, **facts, "state": "publishing", "imported": 1}
-        columns = {":ID": self._node_count} | {
+        values = {**self.record, **facts, "imported": 1}
+        columns = {":ID": self._next_node} | {
             f"{name}:long" if isinstance(value, int) else name: value
             for name, value in values.items()
             if isinstance(value, int | str)
@@ -124,17 +135,18 @@ class ImportFiles:
         self._add_nodes(
             f"Publication:{SYSTEM_LABELS[self.record['system']]}:{self.record['label']}",
             self.record["publications"],
-            f"""SELECT ordinal AS ":ID", $corpus AS corpus, id, year AS "year:int",
+            f"""SELECT ordinal + $start AS ":ID", $corpus AS corpus, id, year AS "year:int",
                        ordinal AS "ordinal:long", date, title, venue, field,
                        {_joined("authors")} AS "authors:string[]"
                        {"".join(f", {column}" for column in own)}
                 FROM read_parquet($file) {beside}""",
+            start=self._first_publication,
             corpus=self.record["name"],
             file=str(staged.publications),
         )
 
     def _add_outside_works(self, staged: Staged) -> None:
-        first = self._node_count
+        first = self._next_node
         self._add_nodes(
             f"OutsideWork:{outside_label(self.record['label'])}",
             self.record["outside_works"],
@@ -146,14 +158,16 @@ class ImportFiles:
         )
         self._add_links(
             "REFERS_TO",
-            'SELECT citing AS ":START_ID", work + $first AS ":END_ID" FROM read_parquet($file)',
+            """SELECT citing + $start AS ":START_ID", work + $first AS ":END_ID"
+               FROM read_parquet($file)""",
+            start=self._first_publication,
             first=first,
             file=str(staged.outside_references),
         )
 
     def _add_nodes(self, labels: str, count: int, select: str, /, **parameters: Any) -> None:
         self._options.append(f"--nodes={labels}={self._write(select, parameters)}")
-        self._node_count += count
+        self._next_node += count
 
     def _add_links(self, kind: str, select: str, /, **parameters: Any) -> None:
         self._options.append(f"--relationships={kind}={self._write(select, parameters)}")

@@ -71,8 +71,10 @@ class Reservation:
         _check_disk(store, record)
         with ExitStack() as holding:
             # Stopping the server ends the connection and the lock, so both are taken anew.
-            if imported := try_bulk_import(store, staged, record, await_measured):
-                store, nodes = connect(), np.arange(record["publications"])
+            nodes = try_bulk_import(store, staged, record, await_measured)
+            imported = nodes is not None
+            if nodes is not None:
+                store = connect()
                 holding.enter_context(lock(store, name))
             else:
                 if _restarted_for(store, record):

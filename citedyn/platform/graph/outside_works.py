@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 from pyarrow import parquet
 
 from citedyn.platform.graph.pull import Keys, in_pages, pull_keys, pull_references
+from citedyn.platform.graph.store import LINK_BATCH, NODE_BATCH
 from citedyn.platform.graph.stored import StoredCorpus
 from citedyn.platform.graph.stored_metadata import StoredMetadata
 from citedyn.platform.graph.writeback import as_parameter
@@ -15,7 +16,6 @@ from citedyn.platform.results import Results
 from citedyn.platform.staged import OUTSIDE_REFERENCES, OUTSIDE_WORKS, Staged
 
 NO_NODES = np.empty(0, np.int64)
-_WORK_BATCH, _REFERENCE_BATCH = 10_000, 25_000
 
 
 def pull_outside(stored: StoredCorpus, publications: Keys) -> Outside:
@@ -99,7 +99,7 @@ def _create_works(stored: StoredCorpus, works: pa.Table) -> np.ndarray:
         return np.array(stored.write("store/create_outside_works", **columns)[0]["nodes"], int)
 
     pages = in_pages(
-        send, len(works), "Storing outside works", _WORK_BATCH, parallel=not stored.transaction
+        send, len(works), "Storing outside works", NODE_BATCH, parallel=not stored.transaction
     )
     return np.concatenate(list(pages))
 
@@ -119,7 +119,7 @@ def _link(
                 send,
                 len(pairs),
                 "Storing outside references",
-                _REFERENCE_BATCH,
+                LINK_BATCH,
                 parallel=not stored.transaction,
             )
         )

@@ -8,10 +8,10 @@ import pyarrow as pa
 from citedyn.memory import release_pages
 from citedyn.platform.analysis.schema import EMBEDDING
 from citedyn.platform.graph.pull import in_pages
+from citedyn.platform.graph.store import NODE_BATCH
 from citedyn.platform.graph.stored import StoredCorpus
 
-_BATCH = 10_000
-_VECTOR_BATCH = 2_500
+_VECTOR_BATCH = 1_000
 
 
 def write_properties(
@@ -31,7 +31,7 @@ def write_properties(
                 "store/write_properties", nodes=nodes[rows], rows=as_parameter(table[rows])
             )
 
-        list(in_pages(send, len(nodes), "Writing to the graph", _BATCH))
+        list(in_pages(send, len(nodes), "Writing to the graph", NODE_BATCH))
         return
 
     dimensions = len(vectors[int(np.argmax(vectors.is_valid()))])

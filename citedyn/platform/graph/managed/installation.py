@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from citedyn.errors import CitedynError
+from citedyn.platform.graph.managed.class_archive import ClassArchive
 from citedyn.platform.graph.managed.jars import install_jars, pinned_jars
 from citedyn.platform.graph.managed.java import find_java
 from citedyn.platform.graph.managed.procedures import ALLOWLIST, ALLOWLIST_SETTING
@@ -29,6 +30,8 @@ SETTINGS = {
     "db.shutdown_transaction_end_timeout": "100ms",
     "internal.server.bolt.thread_pool_shutdown_wait_time": "1s",
     "internal.server.bolt.connection_shutdown_wait_time": "1s",
+    "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
+    "internal.dbms.dump_diagnostics": "false",  # a survey of the machine, at each start
 }
 # Windows has no signal that asks a process to end, so the server watches a file instead.
 LAUNCHER = Path(__file__).with_name("launcher") / "RunWhileFileExists.class"
@@ -73,6 +76,12 @@ class Installation:
     def _jars(self) -> Path:
         return install_jars(pinned_jars())
 
+    @property
+    def class_archive(self) -> ClassArchive:
+        jars = os.pathsep.join(str(self._jars / folder / "*") for folder in ("lib", "plugins"))
+        command = [self._java, *_WITHOUT_VERIFIER, _heap_option(), "-XX:+UseSerialGC", "-cp", jars]
+        return ClassArchive(command, self._jars, self.owner / "logs" / "classes.txt")
+
     def configure(self, home: Path, bolt_port: int = 0, http_port: int = 0) -> None:
         chosen = {
             **SETTINGS,
@@ -91,10 +100,10 @@ class Installation:
         (home / "conf" / "neo4j.conf").write_text(text)
 
     def server_command(self, home: Path, optimising: bool) -> list[str]:
-        heap = os.environ.get("CITEDYN_HEAP")
         return [
             *self._java_command("lib", "plugins"),
-            f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=30",
+            _heap_option(),
+            *self.class_archive.server_options(),
             "-XX:MetaspaceSize=256m",  # or loading Neo4j's classes sets off full collections
             *(_FOR_LARGE_STORES if optimising else _FOR_SMALL_STORES),
             LAUNCHER.stem,
@@ -140,6 +149,11 @@ class Installation:
             "-cp",
             os.pathsep.join(map(str, class_path)),
         ]
+
+
+def _heap_option() -> str:
+    heap = os.environ.get("CITEDYN_HEAP")
+    return f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=30"
 
 
 def describe_failure(output: str) -> str:

@@ -106,8 +106,11 @@ class ManagedServer:
             self._settle_swap()
             self._ensure_password()
             with progress("Starting Neo4j"), self._stopping_if_abandoned():
-                running = self._launch(optimising or self._is_large())
+                running = self._launch(
+                    self.folder, self._last_state(), optimising or _is_large(self.folder)
+                )
                 self._save_state(running)
+            self.installation.class_archive.make_later()
             return running
 
     def stop(self, patience: float = _STOP_SECONDS) -> None:
@@ -146,6 +149,14 @@ class ManagedServer:
                 self._settle_swap()
 
     @contextmanager
+    def serving(self, spare: Path) -> Iterator[Running]:
+        """A server for the spare home, on ports that nobody else knows. Within `rebuilding`."""
+        try:
+            yield self._launch(spare, Running(), _is_large(spare))
+        finally:
+            self.stop()
+
+    @contextmanager
     def _stopping_if_abandoned(self) -> Iterator[None]:
         """A server whose start is never recorded would run on unseen."""
 
@@ -179,20 +190,15 @@ class ManagedServer:
         with atomic(self.password_file, private=True) as scratch:
             scratch.write_text(password)
 
-    def _is_large(self) -> bool:
-        records = self.data / "databases" / DATABASE / "neostore.relationshipstore.db"
-        return records.exists() and records.stat().st_size >= LARGE_RELATIONSHIPS * BYTES_PER_EDGE
-
-    def _launch(self, optimising: bool) -> Running:
-        last = self._last_state()
+    def _launch(self, home: Path, last: Running, optimising: bool) -> Running:
         for _ in range(_PORT_ATTEMPTS):
             ports = _free_ports(last.bolt_port, last.http_port)
-            self.installation.configure(self.folder, *ports)
+            self.installation.configure(home, *ports)
             self.installation.run_file.touch()
             with self.log_file.open("wb") as log:
                 process = subprocess.Popen(
-                    self.installation.server_command(self.folder, optimising),
-                    cwd=self.folder,
+                    self.installation.server_command(home, optimising),
+                    cwd=home,
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
@@ -233,6 +239,11 @@ class ManagedServer:
     def _save_state(self, running: Running) -> None:
         with atomic(self._state_file) as scratch:
             scratch.write_text(json.dumps(asdict(running)))
+
+
+def _is_large(home: Path) -> bool:
+    records = home / "data" / "databases" / DATABASE / "neostore.relationshipstore.db"
+    return records.exists() and records.stat().st_size >= LARGE_RELATIONSHIPS * BYTES_PER_EDGE
 
 
 def _free_ports(*preferred: int) -> list[int]:
