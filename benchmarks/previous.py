@@ -1,6 +1,6 @@
 """The wait for an answer, today against release 0.1, which is installed from git history.
 
-    python -m benchmarks.previous [scotus large demo] [--size 2000000] [--keep FOLDER]
+    python -m benchmarks.previous [scotus large beside demo] [--size 2000000] [--keep FOLDER]
 
 Each side starts from an empty store, and they run in turn. With --keep, a side that has its
 figures in that folder is not run again.
@@ -26,6 +26,8 @@ from benchmarks.corpora import FILES
 from benchmarks.generated_tables import write_tables
 from benchmarks.harness import AWAIT_INDEXES, WITH_PEAK
 from benchmarks.peers import RELEASE, ROOT, interpreter
+from citedyn.platform.graph.managed.class_archive import QUIET_SECONDS
+from citedyn.platform.graph.managed.installation import Installation
 
 HORIZON, MIRANDA, LOOK_UP_RUNS = 5, "23601", 7
 FOUR_COMMANDS = ("load", "stats", "fit", "forecast")
@@ -118,6 +120,14 @@ def on_large(side: Side, way: str, files: tuple[Path, Path]) -> None:
         side.cli("second load", "load", "table", *files, "--corpus", "second")
 
 
+def on_small_store(side: Side, way: str, files: tuple[Path, Path]) -> None:
+    side.cli("load", "load", "table", *FILES["scotus"], "--corpus", "first")
+    for step in ("stats", "fit"):
+        side.cli(step, step, "first")
+    side.cli("vector index, afterwards", "query", AWAIT_INDEXES)
+    side.cli("second load", "load", "table", *files, "--corpus", "second")
+
+
 def on_fresh_clone(side: Side, way: str, files: tuple[Path, Path]) -> None:
     clone, caches = side.folder / "clone", side.folder / "caches"
     subprocess.run(["git", "clone", "-q", ROOT, clone], check=True)
@@ -132,6 +142,7 @@ def on_fresh_clone(side: Side, way: str, files: tuple[Path, Path]) -> None:
 PARTS: dict[str, tuple[Callable[[Side, str, tuple[Path, Path]], None], tuple[str, ...]]] = {
     "scotus": (on_scotus, ("0.1", "analyse", "commands")),
     "large": (on_large, ("0.1", "analyse", "commands")),
+    "beside": (on_small_store, ("0.1", "analyse")),
     "demo": (on_fresh_clone, ("0.1", "analyse")),
 }
 # The part, release 0.1's figure, today's, and the least ratio that is aimed at.
@@ -140,7 +151,7 @@ RATIOS = [
     ("scotus", "four commands", "in memory", 8),
     *(("scotus", name, name, 2) for name in LOOK_UPS),
     ("large", "five commands", "analyse", 2),
-    ("large", "second load", "second load", 2.5),
+    *((part, "second load", "second load", 2.5) for part in ("large", "beside")),
     *(("large", name, name, 20) for name in ("top", "beauties")),
     ("demo", "demo", "demo", 1.5),
 ]
@@ -158,6 +169,17 @@ def empty_side(way: str, folder: Path) -> Iterator[Side]:
         subprocess.run(stop, cwd=folder, env=side.environment, stdout=subprocess.DEVNULL)
 
 
+def fill_cache(folder: Path) -> None:
+    """With the jars and the class archive, so that neither side pays for a first use."""
+    archive = Installation(folder).class_archive.path
+    if not archive.exists():
+        with empty_side("analyse", folder) as side:
+            side.cli("first use", "demo")
+        deadline = time.monotonic() + 10 * QUIET_SECONDS
+        while not archive.exists() and time.monotonic() < deadline:
+            time.sleep(1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(PARTS))
@@ -169,9 +191,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="citedyn-benchmark-") as scratch:
         folder = (arguments.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)
+        fill_cache(folder / "first use")
         for part in arguments.parts:
             work, ways = PARTS[part]
-            files = write_tables(folder, arguments.size) if part == "large" else FILES["scotus"]
+            is_large = part in ("large", "beside")
+            files = write_tables(folder, arguments.size) if is_large else FILES["scotus"]
             for way in (way for way in ways if way in (arguments.ways or ways)):
                 if not (saved := folder / f"{part}-{way}.json").exists():
                     with empty_side(way, folder / f"{part}-{way}") as side:

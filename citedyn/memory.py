@@ -12,6 +12,7 @@ from weakref import WeakSet
 from citedyn.deferred import np
 
 LEAST_PAGED_BYTES = 2**28
+_LEAST_TRIMMED_KILOBYTES = 1_500_000  # a smaller process would only take its pages back at a cost
 _mappings: WeakSet[mmap.mmap] = WeakSet()
 
 
@@ -47,7 +48,10 @@ def release_freed() -> None:
     if arrow := sys.modules.get("pyarrow"):
         arrow.default_memory_pool().release_unused()
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+        from resource import RUSAGE_SELF, getrusage
+
+        if getrusage(RUSAGE_SELF).ru_maxrss >= _LEAST_TRIMMED_KILOBYTES:
+            trim(0)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ Result = TypeVar("Result")
 OLDEST_NEO4J = (5, 26)
 THREADS = min(4, max(2, os.cpu_count() or 2))
 # What one transaction writes. A larger one outlives Java's young generation at a cost.
-NODE_BATCH, LINK_BATCH = 2_500, 5_000
+NODE_BATCH, LINK_BATCH = 2_500, 10_000
 
 # The driver logs every retried deadlock, which is routine here.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())

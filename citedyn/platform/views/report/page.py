@@ -68,7 +68,9 @@ def fill_column(name: str, study: Study, sections: Sequence[Section]) -> Column:
         if any(panel.simulated for panel in panels):
             with suppress(UnsupportedError):  # those panels will say why
                 study.simulations  # noqa: B018
-        for panel in sorted(panels, key=lambda panel: panel.simulated):
+        # Later panels have more work for the pool, so they go before those that only wait for it.
+        simulated = [panel for panel in reversed(panels) if panel.simulated]
+        for panel in (*(panel for panel in panels if not panel.simulated), *simulated):
             column.cells[panel.key] = _fill(panel, study)
             if len(study.selection.corpus) > bounds.MOST_PUBLICATIONS:
                 release_freed()
