@@ -125,7 +125,9 @@ def exactly_fitted(selection: Selection, learner: Model, *, is_users: bool = Fal
     else:
         _train(learner, selection)
     details = fit_details(learner.settings, selection.excluded, selection.network.last_year)
-    whose = f"your {learner.name} fit" if is_users else f"a {learner.name} fit made for the purpose"
+    whose = (
+        f"your {learner.name} fit" if is_users else f"a fit of {learner.name} made for the purpose"
+    )
     return Fitted(learner, selection, f"{whose} ({details})")
 
 
