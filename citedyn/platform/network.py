@@ -97,6 +97,10 @@ class Network:
         """(E,) the year in which each citation was made, ascending."""
         return self.years[self.citing]
 
+    def citation_ages(self) -> np.ndarray:
+        """(E,) how old the cited work was at each citation."""
+        return np.asarray(self.citation_years - self.years[self.cited])
+
     @cached_property
     def citations(self) -> np.ndarray:
         """(N,) citations received."""

@@ -43,10 +43,15 @@ class Selection:
         network = self.network.until(year)
         return replace(self, network=network, positions=self.positions[: network.size])
 
+    def row_of_each(self) -> np.ndarray:
+        """For each of the corpus's publications, its row in `network`, or -1."""
+        row = np.full(len(self.corpus), -1, dtype=np.int32)
+        row[self.positions] = np.arange(len(self.positions))
+        return row
+
     def outside_references(self) -> tuple[np.ndarray, np.ndarray]:
         """Sorted references from the rows of `network` to positions among the outside works."""
-        outside, row = self.corpus.outside, np.full(len(self.corpus), -1, dtype=np.int32)
-        row[self.positions] = np.arange(len(self.positions))
+        outside, row = self.corpus.outside, self.row_of_each()
         kept = row[outside.citing] >= 0
         return row[outside.citing[kept]], outside.work[kept]
 

@@ -27,9 +27,7 @@ _Pairs = tuple[np.ndarray, np.ndarray]
 def read_covariates(selection: Selection, until: int | None) -> Covariates:
     """For the rows of the selection's network. Nothing after `until` has a part in them."""
     corpus = selection.corpus if until is None else respelt_until(selection.corpus, until)
-    positions = selection.positions
-    row = np.full(len(corpus), -1, dtype=np.int32)
-    row[positions] = np.arange(len(positions))
+    positions, row = selection.positions, selection.row_of_each()
     traits = {}
     for kind, find in {AUTHOR: _authors, VENUE: _venues, WORD: _words, OUTSIDE: _outside}.items():
         publication, trait = find(corpus)

@@ -61,7 +61,7 @@ def publish_fit(
     values = selection.spread(model.node_properties()) if until is None else {}
     provenance = Provenance(corpus.fingerprint, model.settings, VERSIONS[model.name])
     fit = Result(model.name, provenance, [*values], whole.excluded, until, model.parameters, file)
-    results.publish([fit], {name: _typed(name, column) for name, column in values.items()})
+    results.publish([fit], {name: own.cast(DERIVED[name].type) for name, own in values.items()})
     return {
         "corpus": corpus.name,
         "model": model.name,
@@ -149,10 +149,6 @@ def knowledge_space(corpus: Corpus, exclude: Iterable[str] = ()) -> KnowledgeSpa
         rows = np.searchsorted(whole.positions, selection.positions)
         vectors, placed = vectors[rows], placed[rows]
     return KnowledgeSpace(selection, vectors, placed, f"From {describe_fit(fit)}.")
-
-
-def _typed(name: str, column: Any) -> Any:
-    return column.cast(DERIVED[name].type)
 
 
 def _is_of(fit: Result, selection: Selection) -> bool:

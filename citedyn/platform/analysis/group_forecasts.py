@@ -84,11 +84,10 @@ class Groupings:
         return Grouping(members, self._over_rows(unnamed_topics(then()), year))
 
     def _over_rows(self, groups: Groups, year: int) -> csr_array:
-        positions = self.outlook.selection.until(year).positions
-        row = np.full(len(self.outlook.selection.corpus), -1, dtype=np.int32)
-        row[positions] = np.arange(len(positions))
+        then = self.outlook.selection.until(year)
+        row = then.row_of_each()
         kept = row[groups.publication] >= 0
-        shape = (len(groups), len(positions))
+        shape = (len(groups), then.network.size)
         return memberships(groups.group[kept], row[groups.publication[kept]], shape)
 
 

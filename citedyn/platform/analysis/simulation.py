@@ -148,7 +148,7 @@ class Scenario:
 
 def outline(network: Network) -> dict[str, Any]:
     """The figures by which a run is set beside the real corpus."""
-    ages = network.citation_years - network.years[network.cited]
+    ages = network.citation_ages()
     return {
         "publications": network.size,
         "citations": network.citation_count,

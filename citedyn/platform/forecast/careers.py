@@ -112,7 +112,7 @@ def _by_total(direct: np.ndarray, total: np.ndarray) -> pd.DataFrame:
 
 def _citations_within(network: Network, years: int) -> np.ndarray:
     """Those of the first `years`, for the publications that have had as many."""
-    ages = network.citation_years - network.years[network.cited]
+    ages = network.citation_ages()
     counts = np.bincount(network.cited[ages < years], minlength=network.size)
     return counts[: network.size_by(network.last_year - years + 1)]
 

@@ -102,7 +102,7 @@ def _scaled_futures(
 def _counted(network: Network, venue: np.ndarray, start: int) -> Citations:
     """The citations that count towards the impact factors of the last CITING_YEARS."""
     year = network.citation_years - (network.last_year + 1 - CITING_YEARS)
-    age = network.citation_years - network.years[network.cited]
+    age = network.citation_ages()
     kept = (year >= 0) & (age >= 1) & (age <= IMPACT_WINDOW)
     if len(np.unique(year[kept])) < 2:
         raise CitedynError(

@@ -32,7 +32,7 @@ def early_surges(model: Hawkes, network: Network, venues: pd.Series, start: int)
     at which it stands out among all those tested (Benjamini and Hochberg).
     """
     years, venue = network.years[start:], pd.factorize(venues, use_na_sentinel=False)[0]
-    ages, tested = network.citation_years - network.years[network.cited], []
+    ages, tested = network.citation_ages(), []
     for age, dispersion in enumerate(model.dispersion(EARLY_YEARS)):
         rows = np.flatnonzero(years <= network.last_year - age)
         if (now := years[rows] == network.last_year - age).any():

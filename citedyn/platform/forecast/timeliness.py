@@ -16,7 +16,7 @@ def timeliness_of(network: Network, groups: pd.Series, alpha: float, beta: float
     and alpha and beta are the corpus's growth rates of publications and of reference lists.
     """
     lags = np.arange(EARLY_YEARS)
-    ages = network.citation_years - network.years[network.cited]
+    ages = network.citation_ages()
     weights = (np.bincount(ages, minlength=EARLY_YEARS)[lags] + 1e-9) * np.exp(beta * lags)
     sizes = pd.DataFrame({"group": groups.to_numpy(), "year": network.years}).value_counts()
     frame = sizes.rename("publications").reset_index()

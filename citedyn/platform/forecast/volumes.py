@@ -75,7 +75,7 @@ class AgePeriodModel:
         cited, span = by_year(past.citation_years, past, cutoff) + 0.5, len(published)
         # Aging drifts, so recent years count for more.
         weights = np.exp(-np.arange(span)[::-1] / _AGING_MEMORY) + 1e-9
-        ages = past.citation_years - past.years[past.cited]
+        ages = past.citation_ages()
         by_age = np.bincount(ages, weights[past.citation_years - past.first_year], span)
         aging = np.ones(span)
         for _ in range(_ROUNDS):

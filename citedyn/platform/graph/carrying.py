@@ -1,6 +1,7 @@
 """Carrying what a small store holds into the one that an offline import has built.
 
-The import makes bare nodes with the old ids. All else goes through Bolt, which spells no value.
+The import makes bare nodes with the old ids. All else goes through Bolt, since the import's text
+cannot hold every value.
 """
 
 import pickle
@@ -18,9 +19,9 @@ from citedyn.platform.graph.pull import in_pages
 from citedyn.platform.graph.store import NODE_BATCH, Store
 from citedyn.progress import progress
 
-# Measured in citations that are loaded in batches: what it costs to carry a node with its results
-# and its embedding, to carry a relationship, and to start and stop one more server.
-NODE_COST, RELATIONSHIP_COST, SERVER_COST = 50, 3, 2_000_000
+# In citations loaded in batches, about what it costs to carry a node with its results and its
+# embedding, to carry a relationship, and to start and stop one more server.
+NODE_COST, RELATIONSHIP_COST, SERVER_COST = 30, 1, 1_000_000
 _EXACT_TYPES = frozenset({bool, int, float, str, Date})
 
 
@@ -41,7 +42,7 @@ NO_CONTENTS = Contents(np.empty(0, np.int64), 0, [], [])
 
 
 def is_worth_carrying(store: Store, citations: int) -> bool:
-    """Whether that costs less than the import saves on so many citations, as nothing does."""
+    """The import saves at least half of what so many citations cost in batches."""
     nodes, relationships = _sizes(store)
     cost = SERVER_COST + nodes * NODE_COST + relationships * RELATIONSHIP_COST
     return nodes == 0 or 2 * cost <= citations
@@ -66,7 +67,8 @@ def read_contents(store: Store, folder: Path) -> Contents | None:
         return path
 
     indexes = store.rows(cypher("store/own_indexes"))
-    pages = list(in_pages(save, len(nodes), "Reading the store", NODE_BATCH))
+    # In this thread, which holds the server and so alone could stop it after a fault.
+    pages = list(in_pages(save, len(nodes), "Reading the store", NODE_BATCH, parallel=False))
     if None in pages or any(index["state"] == "FAILED" for index in indexes):
         return None
     statements = [index["createStatement"] for index in indexes]

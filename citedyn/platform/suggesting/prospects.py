@@ -99,7 +99,7 @@ def _average(task: Task) -> np.ndarray:
     if task.history >= LEAST_HISTORY:
         volumes = AgePeriodModel.of(past, cutoff, horizon)
         return volumes.expected_after(task.years[:1], cutoff, horizon)[0]
-    at_age = np.bincount(past.citation_years - past.years[past.cited], minlength=horizon)
+    at_age = np.bincount(past.citation_ages(), minlength=horizon)
     return at_age[:horizon] / np.array([past.size_by(cutoff - age) for age in range(horizon)])
 
 

@@ -26,7 +26,7 @@ def find_triangles(network: Network) -> Triangles:
     span, graph = network.last_year - network.first_year + 1, network.adjacency(np.int8)
     numbers = np.arange(1, network.citation_count + 1, dtype=np.int32)
     numbered = csr_array((numbers, graph.indices, graph.indptr), shape=graph.shape)
-    lags = network.citation_years - network.years[network.cited]
+    lags = network.citation_ages()
     onward = network.references[network.cited] * (lags > 0)
     indirect, copies = np.zeros(network.citation_count, dtype=bool), np.zeros(span)
     # Blocks end where a reference list does, so that each sees all the paths of its citations.
