@@ -11,6 +11,7 @@ import tarfile
 import pandas as pd
 import psutil
 import pytest
+from neo4j.exceptions import ServiceUnavailable
 
 import citedyn
 from citedyn import CitedynError
@@ -19,6 +20,7 @@ from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.formats import READ_CACHE
 from citedyn.platform.graph.managed import server
 from citedyn.platform.graph.managed.installation import Installation
+from tests.graph.looking import by_driver
 
 GROUPS = """
 MATCH (p:Publication {corpus: $corpus})-[link]-(g:Author|Venue|Topic {corpus: $corpus})
@@ -95,10 +97,10 @@ def test_a_store_that_holds_as_much_as_the_corpus_is_not_bulk_imported(tables, n
     monkeypatch.setattr(bulk_import, "BULK_CITATIONS", 1)
     monkeypatch.setattr(bulk_import, "SLOW_IN_BATCHES", 1)
     monkeypatch.setattr(bulk_import, "notify", (said := []).append)
-    citedyn.query("MERGE (:Diary)", write=True)
+    by_driver("MERGE (:Diary)")
     assert citedyn.load("table", *tables(40), corpus=name, replace=True)["method"] != "bulk import"
     assert "set CITEDYN_HOME to a new folder" in said[0]
-    assert len(citedyn.query("MATCH (d:Diary) DELETE d RETURN 1", write=True)) == 1
+    assert len(by_driver("MATCH (d:Diary) DELETE d RETURN 1")) == 1
 
 
 def test_a_damaged_backup_changes_nothing(tmp_path):
@@ -194,3 +196,10 @@ def test_the_main_job_on_a_users_own_server_without_gds(fresh_server, tables, mo
     assert len(citedyn.similar("theirs", "p00050")) == 10
     with pytest.raises(CitedynError, match="does not stop your own server"):
         citedyn.db_stop()
+
+
+def test_a_query_that_another_thread_cut_off_is_told_why(tmp_path, monkeypatch):
+    managed, lost = server.ManagedServer(tmp_path), ServiceUnavailable("No data")
+    for is_broken in (True, False):  # a stopped server cannot be asked any more
+        monkeypatch.setattr(failures, "_refuses_every_query", lambda *_, answer=is_broken: answer)
+        assert "Check that its disk has room" in failures.explain(lost, "", managed)

@@ -80,7 +80,8 @@ def _stop_if_broken(server: ManagedServer, uri: str) -> str | None:
             "Check that its disk has room."
         )
     else:
-        return None
+        return server.stopped_because  # perhaps by another thread, which cut this one's query off
+    server.stopped_because = cause
     server.stop(patience=0)  # it cannot shut down on a full disk
     return cause
 

@@ -57,6 +57,7 @@ class ManagedServer:
         self.password_file = self.folder / "password"
         self.log_file = self.folder / "logs" / "console.log"
         self.installation = Installation(self.folder)
+        self.stopped_because: str | None = None
         self._state_file = self.folder / "server.json"
         # The system drops this lock when its holder dies, so it cannot go stale.
         self._lock = FileLock(self.folder / "server.lock", is_singleton=True)
