@@ -13,6 +13,7 @@ from benchmarks.generated import generate
 from citedyn import CitedynError
 from citedyn.cypher import FOLDER
 from tests.data import needs_data
+from tests.graph.looking import by_driver
 
 DISRUPTION = ["disruption", "disruption_i", "disruption_j", "disruption_k"]
 
@@ -140,7 +141,7 @@ def test_a_stored_corpus_has_the_same(part, name, cli):
 
     citedyn.stats(name)
     cut = "MATCH (:OutsideWork {corpus: $name, id: $id})<-[r]-() WITH r LIMIT 1 DELETE r"
-    citedyn.query(cut, {"name": name, "id": classic}, write=True)
+    by_driver(cut, name=name, id=classic)
     assert "disruption" not in citedyn.show(name, work)
     citedyn.save(part, name, replace=True)
     assert_same(name, part)

@@ -13,6 +13,7 @@ from citedyn.cypher import FOLDER, cypher
 from citedyn.platform.analysis.patterns import PATTERNS
 from citedyn.platform.graph.catalog import find_corpus
 from citedyn.platform.graph.store import Store
+from tests.graph.looking import by_driver
 
 pytestmark = pytest.mark.server
 
@@ -130,7 +131,7 @@ SET link.score = CASE kind[0] WHEN 'predicted' THEN n / 2e3 END
 def test_every_cypher_file_agrees_with_python_on_an_awkward_corpus(monkeypatch):
     stored = "same_awkward"
     citedyn.load("table", *awkward_corpus(), corpus=stored, replace=True)
-    citedyn.query(_ADD_SOURCES, {"corpus": stored}, write=True)
+    by_driver(_ADD_SOURCES, stored)
     memory, ran = citedyn.pull(stored), set()
     assert memory.coverage.strays == 2 and memory.sources["origin"].nunique() == 3
     for method in ("rows", "table", "run", "write"):

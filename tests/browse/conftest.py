@@ -10,6 +10,7 @@ import citedyn
 from citedyn.platform.views.explorer.app import create_app
 from tests.browse.running import Explorer
 from tests.browse.small import CITATIONS, PUBLICATIONS, SOURCES, two_literatures
+from tests.graph.looking import by_driver
 from tests.tables import in_memory
 
 expect.set_options(timeout=30_000)
@@ -30,7 +31,7 @@ def bare(load_graph):
 @pytest.fixture(scope="package")
 def analysed(load_graph, bare):
     name = load_graph("browse.analysed", PUBLICATIONS, CITATIONS)
-    citedyn.query(_ADD_SOURCES, {"corpus": name, "sources": SOURCES}, write=True)
+    by_driver(_ADD_SOURCES, name, sources=SOURCES)
     citedyn.stats(name)
     citedyn.fit(name, "ccm")
     citedyn.forecast(name, years=2)

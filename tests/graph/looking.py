@@ -7,7 +7,7 @@ from citedyn.platform.graph.store import connect
 
 
 def by_driver(text, corpus=None, **parameters):
-    """Past all of citedyn's own checks, as in Neo4j Browser."""
+    """As in Neo4j Browser. `query --write` would check every corpus of the shared store."""
     store = connect()
     with store.driver.session(database=store.database) as session:
         return session.run(text, corpus=corpus, **parameters).data()

@@ -13,6 +13,7 @@ from citedyn.platform.graph.catalog import find_corpus, hold_corpus
 from citedyn.platform.graph.pull import unpack
 from citedyn.platform.selection import Selection
 from tests.graph.faults import after_query, kill_server, signalled
+from tests.graph.looking import by_driver
 
 
 def visible(name):
@@ -116,7 +117,7 @@ def test_a_users_own_nodes_are_never_shown_or_changed(tables, name):
                (:Fit {corpus: $name, mine: true})"""
     snapshot = "MATCH (n {mine: true}) RETURN labels(n) AS labels, n ORDER BY labels"
     before = citedyn.show(name, "p00001")
-    citedyn.query(theirs, {"name": name}, write=True)
+    by_driver(theirs, name=name)
     try:
         original = citedyn.query(snapshot)
         assert citedyn.show(name, "p00001").equals(before)
@@ -129,7 +130,7 @@ def test_a_users_own_nodes_are_never_shown_or_changed(tables, name):
         citedyn.drop(name)
         assert len(original) == 3 and citedyn.query(snapshot).equals(original)
     finally:
-        citedyn.query("MATCH (n {mine: true}) DETACH DELETE n", write=True)
+        by_driver("MATCH (n {mine: true}) DETACH DELETE n")
 
 
 def test_a_newer_store_format_is_refused(tables, name):
@@ -160,7 +161,7 @@ def test_edge_packing_is_exact_for_large_ids():
 
 
 def test_a_users_constraint_stops_only_a_load_that_would_break_it(tables, name):
-    citedyn.query("CREATE CONSTRAINT theirs FOR (p:Patent) REQUIRE p.id IS UNIQUE", write=True)
+    by_driver("CREATE CONSTRAINT theirs FOR (p:Patent) REQUIRE p.id IS UNIQUE")
     try:
         for size in (60, 40):
             citedyn.load("table", *tables(size), corpus=name, system="patents", replace=True)
@@ -168,7 +169,7 @@ def test_a_users_constraint_stops_only_a_load_that_would_break_it(tables, name):
             citedyn.load("table", *tables(40), corpus="clash", system="patents")
         assert (visible(name), strays()) == (OLD, 0)
     finally:
-        citedyn.query("DROP CONSTRAINT theirs", write=True)
+        by_driver("DROP CONSTRAINT theirs")
 
 
 def test_ctrl_c_does_not_wait_for_the_server(tables, name):

@@ -17,6 +17,7 @@ from citedyn.errors import CitedynError
 from citedyn.platform.metadata import SOURCE_LINKS
 from citedyn.platform.views.report import bounds
 from citedyn.platform.views.report.charts.style import RED
+from tests.graph.looking import by_driver
 from tests.report.written import downloads, table, write_sections
 from tests.tables import in_memory
 
@@ -281,11 +282,10 @@ def test_exclusion_and_the_bound_on_models(written, marked, tmp_path, monkeypatc
 def test_a_stored_corpus_with_ref_sources_gets_their_section(load_graph, name, tmp_path, cli):
     rows = [{"id": i, "year": 2000 + i, "venue": f"V{i % 2}", "field": "AI"} for i in range(4)]
     load_graph(name, rows, [(1, 0), (2, 0), (2, 1), (3, 0), (3, 2)])
-    citedyn.query(
+    by_driver(
         "MATCH (a {corpus: $name})-[:CITES]->(b {id: '0'}) "
         "CREATE (a)-[:HAS_SOURCE {origin: 'annotated'}]->(b)",
-        {"name": name},
-        write=True,
+        name=name,
     )
     with pytest.raises(CitedynError, match="no corpus named 'nothing'"):
         citedyn.report([name, "nothing"], tmp_path / "r.html")

@@ -8,6 +8,7 @@ from citedyn.errors import CitedynError, MissingStepError
 from citedyn.platform.graph.catalog import hold_corpus
 from citedyn.platform.graph.gds import projection
 from citedyn.platform.graph.store import connect
+from tests.graph.looking import by_driver
 from tests.stats.small import PAPER_EDGES, PAPER_YEARS, WAKING
 
 
@@ -70,7 +71,7 @@ def test_projections_do_not_outlive_their_command(paper):
 
 def test_refusals(load_graph, name, paper):
     load_graph(name, {"a": 2000, "b": 2001}, [("b", "a")])
-    citedyn.query("MATCH ({corpus: $name})-[c:CITES]->() DELETE c", {"name": name}, write=True)
+    by_driver("MATCH ({corpus: $corpus})-[c:CITES]->() DELETE c", name)
     with pytest.raises(CitedynError, match="has no citations"):
         citedyn.stats(name)
     with pytest.raises(MissingStepError, match="--model ccm"):

@@ -12,6 +12,7 @@ from citedyn import CitedynError, CitedynWarning
 from citedyn.platform.building import simulated_corpus
 from citedyn.platform.narrowing import corpus_until
 from citedyn.platform.suggesting import reasons, tuning
+from tests.graph.looking import by_driver
 from tests.tables import in_memory, real_corpus
 
 # a, b and c are cited together, and twice with the outside work x. p lacks c. y and z lie apart.
@@ -175,5 +176,5 @@ def test_a_stored_corpus_is_prepared_once_and_again_after_an_edit(
     assert told["nearest"][0]["id"] == "p"
 
     edit = "MATCH (p:Publication {corpus: $name, id: 'c'}) SET p.title = 'New'"
-    citedyn.query(edit, {"name": name}, write=True)
+    by_driver(edit, name=name)
     assert citedyn.suggest(name, ["a", "b"])["title"][0] == "New"
