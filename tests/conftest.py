@@ -22,6 +22,7 @@ from citedyn.cli.main import app
 from citedyn.errors import name_flags
 from citedyn.platform.graph.managed.server import ManagedServer
 from tests.data import require_data
+from tests.graph.looking import stored_names
 from tests.tables import tables_of
 
 name_flags(on_command_line=True)  # tests/test_messages.py has the wording of the library
@@ -114,7 +115,7 @@ def real_data():
 
 def _real(name, system):
     require_data()
-    if name not in set(citedyn.corpora()["name"]):
+    if name not in stored_names():
         citedyn.load("table", *FILES[name], corpus=name, system=system)
     return name
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 import citedyn
 from benchmarks.corpora import DATA
+from tests.graph.looking import stored_names
 
 ROOT = Path(__file__).parents[1]
 RELEASE = "c472d98"  # 0.1
@@ -51,7 +52,7 @@ def further_blocks():
 def follow(manual, cli, folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.setenv("DATA", str(DATA))
-    for name in {"scotus", "hepth", "pst"} & set(citedyn.corpora()["name"]):
+    for name in {"scotus", "hepth", "pst"} & stored_names():
         citedyn.drop(name)
     printed = []
     for language, code in manual.tutorial:

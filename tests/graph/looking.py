@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from citedyn.platform.graph.catalog import find_corpus
+from citedyn.platform.graph.catalog import find_corpus, list_corpora
 from citedyn.platform.graph.store import connect
 
 
@@ -11,6 +11,11 @@ def by_driver(text, corpus=None, **parameters):
     store = connect()
     with store.driver.session(database=store.database) as session:
         return session.run(text, corpus=corpus, **parameters).data()
+
+
+def stored_names():
+    """`citedyn.corpora` would check every corpus of the shared store."""
+    return {corpus.name for corpus in list_corpora(connect())}
 
 
 def graph_of(corpus):

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 import citedyn
 from citedyn.cli.main import app
+from citedyn.platform.graph.catalog import find_corpus
 from tests.tracing.papers import BODY, ENTRIES, entry, section, tei, untargeted
 
 
@@ -68,7 +69,7 @@ def test_a_new_paper_joins_a_corpus_without_changing_its_history(load_graph, nam
     citedyn.trace(paper, paper, corpus=name)
     edges = citedyn.sources(name, found["paper_id"][0])
     assert edges[["title", "year"]].to_numpy().tolist() == [[title, 2016]]
-    assert citedyn.corpora().set_index("name")["publications"][name] == 4
+    assert find_corpus(name).record["publications"] == 4
 
 
 def test_a_source_joins_the_work_that_the_corpus_has(load_graph, name, paper):
@@ -82,5 +83,5 @@ def test_a_source_joins_the_work_that_the_corpus_has(load_graph, name, paper):
     for source, id_, size in ((unknown, "tei:", 4), (ENTRIES[1], "a", 3), (identified, "b", 3)):
         paper.write_bytes(tei(BODY, [ENTRIES[0], source, ENTRIES[2]]))
         assert citedyn.trace(paper, corpus=name)["stored_as"][0].startswith(id_)
-        assert citedyn.corpora().set_index("name")["publications"][name] == size
+        assert find_corpus(name).record["publications"] == size
         assert len(citedyn.pull(name)) == size
