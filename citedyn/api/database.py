@@ -76,9 +76,7 @@ def _check_replaceable(server: ManagedServer, overwrite: bool) -> None:
         return  # a store that is too damaged to start can still be replaced
     store = connect()
     _refuse_if_busy(store)
-    if not overwrite and any(
-        store.rows(cypher(check)) for check in ("store/any_node", "store/foreign_indexes")
-    ):
+    if not overwrite and (any(store.sizes()) or store.rows(cypher("store/foreign_indexes"))):
         raise CitedynError(
             f"The store in {server.folder} is not empty, and a restore replaces all of it. "
             "Add --overwrite, or set CITEDYN_HOME to a new folder."

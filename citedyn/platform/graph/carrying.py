@@ -43,7 +43,7 @@ NO_CONTENTS = Contents(np.empty(0, np.int64), 0, [], [])
 
 def is_worth_carrying(store: Store, citations: int) -> bool:
     """The import saves at least half of what so many citations cost in batches."""
-    nodes, relationships = _sizes(store)
+    nodes, relationships = store.sizes()
     cost = SERVER_COST + nodes * NODE_COST + relationships * RELATIONSHIP_COST
     return nodes == 0 or 2 * cost <= citations
 
@@ -72,7 +72,7 @@ def read_contents(store: Store, folder: Path) -> Contents | None:
     if None in pages or any(index["state"] == "FAILED" for index in indexes):
         return None
     statements = [index["createStatement"] for index in indexes]
-    return Contents(nodes, _sizes(store)[1], list(filter(None, pages)), statements)
+    return Contents(nodes, store.sizes()[1], list(filter(None, pages)), statements)
 
 
 def write_contents(store: Store, contents: Contents) -> bool:
@@ -86,11 +86,6 @@ def write_contents(store: Store, contents: Contents) -> bool:
     for statement in contents.indexes:
         store.run(statement)
     return (nodes, relationships) == (len(contents.nodes), contents.relationships)
-
-
-def _sizes(store: Store) -> tuple[int, int]:
-    (row,) = store.rows(cypher("store/sizes"))
-    return row["nodes"], row["relationships"]
 
 
 def _are_exact(values: Iterable[Any]) -> bool:

@@ -79,6 +79,11 @@ class Store:
         installed = self.rows(cypher("store/has_gds"))
         return str(self.rows(cypher("store/gds_version"))[0]["version"]) if installed else None
 
+    def sizes(self) -> tuple[int, int]:
+        """How many nodes and relationships it holds, whoever made them."""
+        (row,) = self.rows(cypher("store/sizes"))
+        return row["nodes"], row["relationships"]
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         """Turn the driver's errors into messages for users."""
