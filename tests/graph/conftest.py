@@ -3,9 +3,8 @@ import pandas as pd
 import pytest
 
 import citedyn
-from citedyn.platform.graph.catalog import list_corpora
 from citedyn.platform.graph.managed.server import ManagedServer
-from citedyn.platform.graph.store import connect
+from tests.graph.looking import stored_names
 
 
 @pytest.fixture(scope="session")
@@ -43,6 +42,6 @@ def fresh_server(tmp_path, monkeypatch):
 def dropped(name):
     """The name of a corpus that goes when the test ends, since `query --write` checks them all."""
     yield name
-    for left in list_corpora(connect()):
-        if left.name.startswith(name):
-            citedyn.drop(left.name)
+    for left in stored_names():
+        if left.startswith(name):
+            citedyn.drop(left)

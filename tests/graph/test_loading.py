@@ -117,7 +117,7 @@ def test_a_users_own_nodes_are_never_shown_or_changed(tables, name):
                (:Fit {corpus: $name, mine: true})"""
     snapshot = "MATCH (n {mine: true}) RETURN labels(n) AS labels, n ORDER BY labels"
     before = citedyn.show(name, "p00001")
-    by_driver(theirs, name=name)
+    citedyn.query(theirs, {"name": name}, write=True)
     try:
         original = citedyn.query(snapshot)
         assert citedyn.show(name, "p00001").equals(before)
@@ -161,7 +161,7 @@ def test_edge_packing_is_exact_for_large_ids():
 
 
 def test_a_users_constraint_stops_only_a_load_that_would_break_it(tables, name):
-    by_driver("CREATE CONSTRAINT theirs FOR (p:Patent) REQUIRE p.id IS UNIQUE")
+    citedyn.query("CREATE CONSTRAINT theirs FOR (p:Patent) REQUIRE p.id IS UNIQUE", write=True)
     try:
         for size in (60, 40):
             citedyn.load("table", *tables(size), corpus=name, system="patents", replace=True)
